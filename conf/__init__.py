@@ -1,0 +1,1 @@
+"""Hydra config groups, and the figures that the papers print."""
