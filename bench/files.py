@@ -1,0 +1,34 @@
+"""Write files so that a reader, or a crash, never meets half of one."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+@contextmanager
+def staged(path: Path, content: str | bytes) -> Iterator[Path]:
+    """A temporary file beside `path` that holds `content`, for the caller to move into place."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, making its folder if need be. Text is written as UTF-8."""
+    with staged(path, content) as draft:
+        draft.replace(path)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would take for a formula.
+
+    Text that starts with an apostrophe gets one too, so `removeprefix("'")` always undoes this.
+    """
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
