@@ -1,0 +1,183 @@
+"""The one encoder: arrays and DataFrames with strings, categories and gaps become a `Table`."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from ensembench.algorithms.table import Scaling, Table, dummy_widths
+
+MAX_LEVELS = 2_000
+MAX_MAGNITUDE = 1e150  # squares of larger numbers overflow
+
+Rows = pd.DataFrame | NDArray[np.float64]
+_NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
+
+
+def check_rows(estimator: BaseEstimator | None, X: Any, *, reset: bool = True) -> Rows:
+    """`X` as a float array or a DataFrame. `estimator` notes or checks its width and names."""
+    if isinstance(X, pd.DataFrame):
+        if 0 in X.shape:
+            raise ValueError(f"X needs at least one row and one column; its shape is {X.shape}.")
+        rows = X
+    elif type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size:
+        rows = X  # check_array would cost more than predicting one row
+    elif hasattr(X, "columns") and hasattr(X, "to_pandas"):
+        rows = X.to_pandas()
+    else:
+        rows = check_array(X, dtype=None, ensure_all_finite=False)
+        if rows.dtype.kind in "biuf":
+            rows = np.asarray(rows, np.float64)
+        else:
+            rows = pd.DataFrame(np.asarray(X, dtype=object))
+    if estimator is not None:
+        validate_data(estimator, rows, reset=reset, skip_check_array=True)
+    return rows
+
+
+def accept_any_table(tags: Tags) -> Tags:
+    tags.input_tags.allow_nan = tags.input_tags.string = True
+    return tags
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What training rows say about each column: its levels, and what fills a gap in it.
+
+    A gap takes the column's mean or mode. So does a level that the schema does not know.
+    """
+
+    names: tuple[str, ...]
+    levels: dict[int, pd.Index]  # of the nominal columns, by position
+    n_levels: NDArray[np.int64]
+    fill: NDArray[np.float64]
+
+    @classmethod
+    def learn(cls, rows: Rows) -> Self:
+        levels = {}
+        if isinstance(rows, pd.DataFrame):
+            names = tuple(f"x{name}" if isinstance(name, int) else str(name) for name in rows)
+            for position, dtype in enumerate(rows.dtypes):
+                if dtype.kind not in "biuf":
+                    found = _find_levels(rows.iloc[:, position], names[position])
+                    if found is not None:
+                        levels[position] = found
+        else:
+            names = tuple(f"x{position}" for position in range(rows.shape[1]))
+        values = _to_numbers(rows, names, levels)
+        is_known = ~np.isnan(values)
+        fill = values.sum(axis=0, where=is_known) / np.maximum(is_known.sum(axis=0), 1)
+        # A rounded mean must not make a constant column vary.
+        lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
+        fill = np.where(lowest == highest, lowest, fill)
+        n_levels = np.zeros(len(names), np.int64)
+        for position, found in levels.items():
+            codes = values[is_known[:, position], position].astype(np.intp)
+            n_levels[position] = max(len(found), 1)
+            fill[position] = np.bincount(codes, minlength=1).argmax()
+        return cls(names, levels, n_levels, fill)
+
+    def encode(self, rows: Rows) -> Table:
+        values = _to_numbers(rows, self.names, self.levels)
+        is_gap = np.isnan(values)
+        if is_gap.any():
+            values = np.where(is_gap, self.fill, values)
+        # Kernels are compiled for one kind of array.
+        return Table(np.require(values, requirements=["C", "W", "A"]), self.n_levels)
+
+    @property
+    def n_dummies(self) -> int:
+        return int(dummy_widths(self.n_levels).sum())
+
+    @property
+    def dummy_names(self) -> list[str]:
+        """A name for each column of `Table.dummies`."""
+        names = []
+        for position, name in enumerate(self.names):
+            levels = list(self.levels.get(position, ()))
+            shown = levels if len(levels) > 2 else levels[1:]
+            names += [f"{name}={level}" for level in shown] or [name]
+        return names
+
+
+def _find_levels(column: pd.Series, name: str) -> pd.Index | None:
+    """The levels of a nominal column, or None if it holds numbers."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        levels = column.cat.categories
+    elif column.dtype.kind in "mMc":
+        raise ValueError(f"Column {name!r} has type {column.dtype}: turn it into real numbers.")
+    elif infer_dtype(column) in _NUMBER_KINDS or column.isna().all():
+        return None
+    else:
+        levels = pd.Index(sorted(column.dropna().astype(str).unique()))
+    if len(levels) > MAX_LEVELS:
+        raise ValueError(
+            f"Column {name!r} has {len(levels):,} levels, and the limit is {MAX_LEVELS:,}: "
+            "drop it or group its rare levels."
+        )
+    return levels
+
+
+def _level_codes(column: pd.Series, levels: pd.Index) -> NDArray[np.float64]:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, seen = column.array.codes, column.dtype.categories
+    elif levels.inferred_type == "string":
+        codes, seen = pd.factorize(column.astype(str).where(column.notna()))
+    else:
+        codes, seen = pd.factorize(column)
+    if not seen.equals(levels):
+        known = levels.get_indexer(seen.astype(str) if levels.inferred_type == "string" else seen)
+        codes = np.append(known, -1)[codes]
+    return np.where(codes < 0, np.nan, codes)
+
+
+def _to_numbers(rows: Rows, names: tuple[str, ...], levels: dict[int, pd.Index]) -> NDArray:
+    """Numbers and level codes as one float array, with NaN for gaps."""
+    if not levels and isinstance(rows, np.ndarray):
+        values = rows
+    elif not levels and all(dtype.kind in "biuf" for dtype in rows.dtypes):
+        values = rows.to_numpy(np.float64, na_value=np.nan)
+    else:
+        values = np.empty(rows.shape, order="F")
+        for position, (_, column) in enumerate(pd.DataFrame(rows).items()):
+            if position in levels:
+                values[:, position] = _level_codes(column, levels[position])
+                continue
+            try:
+                values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
+            except (TypeError, ValueError) as error:
+                message = f"Column {names[position]!r} held numbers in training, but: {error}"
+                raise ValueError(message) from None
+    values = np.ascontiguousarray(values)
+    is_huge = (values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE)
+    if is_huge.any():
+        name = names[is_huge.any(axis=0).argmax()]
+        raise ValueError(f"Column {name!r} holds infinity or a value beyond {MAX_MAGNITUDE:g}.")
+    return values
+
+
+class TableEncoder(TransformerMixin, BaseEstimator):
+    """Imputes, dummy-codes and scales a table, for estimators that take only numbers."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        rows = check_rows(self, X)
+        self.schema_ = Schema.learn(rows)
+        self.scaling_ = Scaling.learn(self.schema_.encode(rows).dummies)
+        return self
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        return self.scaling_.apply(self.schema_.encode(check_rows(self, X, reset=False)).dummies)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array(self.schema_.dummy_names, dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        return accept_any_table(super().__sklearn_tags__())

@@ -1,0 +1,72 @@
+"""How kernels are compiled, and kept on disk from one run to the next."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+_listeners: list[Callable[[], None]] = []
+
+
+def on_compile(callback: Callable[[], None]) -> None:
+    """Call `callback` whenever a kernel is not on disk yet, just before it is compiled."""
+    _listeners.append(callback)
+
+
+def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """`numba.njit`, releasing the GIL and cached on disk. Further options go to Numba.
+
+    A kernel may call kernels of its own folder and of this one.
+    """
+    if function is None:
+        return partial(kernel, **options)
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
+    dispatcher._cache = _KernelCache(function)
+    return dispatcher
+
+
+# For kernels that only other kernels call, and that allocate nothing. Without reference counts
+# and Python wrappers they run and compile faster.
+inner_kernel = partial(
+    numba.njit, error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True
+)
+
+
+@cache
+def _stamp(folder: Path) -> str:
+    """A hash of every file that a kernel in `folder` could take code from."""
+    paths = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    sources = [path.read_bytes() for path in paths]
+    compiled = [source for source in sources if b"numba" in source or b".jit import" in source]
+    return hashlib.sha256(b"".join(compiled)).hexdigest()[:12]
+
+
+class _KernelCache(FunctionCache):
+    """Numba's cache, closed to two ways of loading the wrong code.
+
+    Numba watches only the file that defines a kernel, not the files of those that it calls. And
+    two processes that save different signatures at once can claim the same file name.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = _stamp(Path(inspect.getfile(function)).parent)
+        name = f"{self._impl.filename_base}.{stamp}"
+        self._cache_file = IndexDataCacheFile(self.cache_path, name, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        compiled = super().load_overload(sig, target_context)
+        if compiled is None:
+            for callback in _listeners:
+                callback()
+        return compiled
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with FileLock(Path(self.cache_path) / "kernels.lock"):
+            super().save_overload(sig, data)

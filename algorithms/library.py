@@ -1,0 +1,100 @@
+"""What an ensemble asks of its members, whether they are trees, GAMs or anything else.
+
+A `Library` prepares a training set once. The `Grower` that it returns fits `Members` from row
+counts and seeds, so no sample of the data is ever copied.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Protocol, Self, TypeVar, runtime_checkable
+
+import numpy as np
+from joblib import effective_n_jobs
+from numpy.typing import NDArray
+
+from ensembench.algorithms.table import Table
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# The most cells of a members x rows array that one piece of work holds.
+BLOCK_CELLS = 1 << 22
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Members to fit. Each depends on its own counts, seed and position, and on nothing else."""
+
+    counts: NDArray[np.int32]  # (members, rows), or (1, rows) if all train on the same rows
+    seeds: NDArray[np.uint64]  # (members,)
+    positions: NDArray[np.int64]  # (members,) place in its bag: picks the kind in a mixed library
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+    def counts_of(self, member: int) -> NDArray[np.int32]:
+        return self.counts[member % len(self.counts)]
+
+    def take(self, which: slice | NDArray) -> "Batch":
+        counts = self.counts if len(self.counts) == 1 else self.counts[which]
+        return Batch(counts, self.seeds[which], self.positions[which])
+
+
+class Members(Protocol):
+    """Fitted binary classifiers, held together. They pickle, and keep no training rows."""
+
+    def __len__(self) -> int: ...
+
+    def predict(self, table: Table) -> NDArray[np.float64]:
+        """Each member's probability of class 1: (members, rows), C order."""
+
+    def take(self, indices: NDArray) -> Self:
+        """Those members, in that order."""
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """The members of all parts, which come from one grower."""
+
+
+class Grower(Protocol):
+    def grow(self, batch: Batch) -> Members:
+        """Fit the batch. Several threads may call this at once."""
+
+
+@runtime_checkable
+class Library(Protocol):
+    def prepare(self, table: Table, y: NDArray[np.int64]) -> Grower:
+        """Do the work that all members share. `y` holds 0 and 1."""
+
+
+def join(parts: Sequence[Members]) -> Members:
+    return parts[0] if len(parts) == 1 else type(parts[0]).join(parts)
+
+
+def map_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None
+) -> list[Result]:
+    """`function` of each item, in order. Kernels release the GIL, so threads suffice."""
+    n_threads = min(_count_threads(n_jobs), len(items))
+    if n_threads <= 1:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(n_threads) as pool:
+        return list(pool.map(function, items))
+
+
+def blocks(count: int, cells_each: int, n_jobs: int | None = None) -> list[slice]:
+    """Cut `count` items into runs that fit `BLOCK_CELLS`, and enough to keep threads busy."""
+    length = max(1, BLOCK_CELLS // max(cells_each, 1))
+    if (n_threads := _count_threads(n_jobs)) > 1:
+        length = min(length, -(-count // (8 * n_threads)))
+    return [slice(start, min(start + length, count)) for start in range(0, count, length)]
+
+
+def grow_in_threads(grower: Grower, batch: Batch, n_jobs: int | None) -> Members:
+    parts = [batch.take(block) for block in blocks(len(batch), 1, n_jobs)]
+    return join(map_threads(grower.grow, parts, n_jobs))
+
+
+def _count_threads(n_jobs: int | None) -> int:
+    return 1 if n_jobs is None else effective_n_jobs(n_jobs)

@@ -1,0 +1,17 @@
+"""The area under the ROC curve, cheap enough to take at every ensemble size."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def auc(y: NDArray, score: NDArray) -> float:
+    """The share of (class 1, class 0) pairs that `score` puts in order; a tie counts half.
+
+    NaN if a class is absent.
+    """
+    is_positive = y == 1
+    positives, negatives = np.sort(score[is_positive]), np.sort(score[~is_positive])
+    if len(positives) == 0 or len(negatives) == 0:
+        return float("nan")
+    below = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
+    return int(below.sum()) / (2 * len(positives) * len(negatives))

@@ -1,0 +1,58 @@
+"""The numeric form of a data set, which every kernel starts from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def dummy_widths(n_levels: NDArray) -> NDArray:
+    """Dummy columns per column: one for a number or two levels, else one for each level."""
+    return np.where(n_levels > 2, n_levels, 1)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows with no missing cells. A nominal column holds its level codes, 0 and up."""
+
+    values: NDArray[np.float64]  # (rows, columns), C order
+    n_levels: NDArray[np.int64]  # (columns,), 0 for a numeric column
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def rows(self, which: slice | NDArray) -> "Table":
+        return Table(self.values[which], self.n_levels)
+
+    @cached_property
+    def dummies(self) -> NDArray[np.float64]:
+        """The same rows with nominal columns dummy-coded, each in its place."""
+        is_spread = self.n_levels > 2
+        if not is_spread.any():
+            return self.values
+        widths = dummy_widths(self.n_levels)
+        starts = np.cumsum(widths) - widths
+        coded = np.zeros((len(self), widths.sum()))
+        coded[:, starts[~is_spread]] = self.values[:, ~is_spread]
+        hot = starts[is_spread] + self.values[:, is_spread].astype(np.intp)
+        np.put_along_axis(coded, hot, 1.0, axis=1)
+        return coded
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Centres columns and gives them unit variance. A constant column is only centred."""
+
+    centre: NDArray[np.float64]
+    spread: NDArray[np.float64]
+
+    @classmethod
+    def learn(cls, values: NDArray[np.float64]) -> Self:
+        varies = values.max(axis=0) > values.min(axis=0)
+        spread = values.std(axis=0)
+        return cls(values.mean(axis=0), np.where(varies & (spread > 0), spread, 1.0))
+
+    def apply(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        return (values - self.centre) / self.spread

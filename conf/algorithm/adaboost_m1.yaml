@@ -1,0 +1,3 @@
+_target_: ensembench.algorithms.AdaBoostM1Classifier
+_label_: AdaBoost.M1
+n_estimators: 5000

@@ -1,0 +1,6 @@
+_target_: ensembench.algorithms.BaggingEnsembleSelectionClassifier
+_label_: BaggingES-Simple
+n_estimators: 5000
+n_bags: 50
+variant: simple
+hillclimb_fraction: 0.3

@@ -1,0 +1,9 @@
+_target_: ensembench.algorithms.EnsembleSelectionClassifier
+_label_: ES++
+n_estimators: 5000
+hillclimb_fraction: 0.3
+replacement: true
+sorted_start: true
+n_groups: 50
+group_fraction: 0.5
+max_steps: 100

@@ -1,0 +1,3 @@
+_target_: ensembench.algorithms.GAMClassifier
+_label_: GAM
+df: 4

@@ -1,0 +1,3 @@
+_target_: sklearn.ensemble.HistGradientBoostingClassifier
+_label_: HistGradientBoosting
+_input_: frame

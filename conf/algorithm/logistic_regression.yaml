@@ -1,0 +1,3 @@
+_target_: sklearn.linear_model.LogisticRegression
+_label_: Logistic regression
+max_iter: 1000

@@ -1,0 +1,6 @@
+_target_: ensembench.algorithms.TreeEnsembleClassifier
+_label_: Random Forest
+n_estimators: 100
+bootstrap: true
+max_features: sqrt
+draw: node

@@ -1,0 +1,4 @@
+_target_: ensembench.algorithms.RotationForestClassifier
+_label_: Rotation Forest
+n_estimators: 100
+group_size: 3

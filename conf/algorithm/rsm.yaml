@@ -1,0 +1,6 @@
+_target_: ensembench.algorithms.TreeEnsembleClassifier
+_label_: RSM
+n_estimators: 100
+bootstrap: false
+max_features: sqrt
+draw: tree

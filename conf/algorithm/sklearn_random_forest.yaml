@@ -1,0 +1,2 @@
+_target_: sklearn.ensemble.RandomForestClassifier
+_label_: Random Forest (scikit-learn)
