@@ -1,0 +1,1 @@
+"""One exact tree grower, and the ensembles that stand on it."""

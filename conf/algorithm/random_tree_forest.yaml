@@ -5,4 +5,4 @@ bootstrap: true
 max_features: 5
 criterion: entropy
 nominal: branches
-min_samples_split: 100
+min_samples_split: auto

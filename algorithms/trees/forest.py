@@ -1,0 +1,84 @@
+"""Fitted trees in one flat array, and prediction from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ensembench.algorithms.jit import inner_kernel, kernel
+from ensembench.algorithms.table import Table
+
+# `child` is the first child's place within its tree, and 0 in a leaf. `value` is a leaf's
+# prediction, a numeric cut (smaller values take the first child), or NaN for a branch per level.
+NODE = np.dtype([("value", np.float64), ("column", np.uint32), ("child", np.uint32)])
+
+ROWS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Forest:
+    nodes: NDArray[np.void]
+    starts: NDArray[np.int64]  # (trees + 1,)
+    on_dummies: bool = False
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def predict(self, table: Table) -> NDArray[np.float64]:
+        return self.leaf_values(table.dummies if self.on_dummies else table.values)
+
+    def leaf_values(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The value of the leaf that each row reaches in each tree: (trees, rows)."""
+        reached = np.empty((len(self), len(values)))
+        _descend_all(self.nodes, self.starts, values, reached, make_scratch())
+        return reached
+
+    def tree(self, index: int) -> NDArray[np.void]:
+        return self.nodes[self.starts[index] : self.starts[index + 1]]
+
+    def take(self, indices: NDArray) -> Self:
+        lengths = np.diff(self.starts)[indices]
+        starts = np.append(0, np.cumsum(lengths))
+        places = np.repeat(self.starts[indices] - starts[:-1], lengths) + np.arange(starts[-1])
+        return replace(self, nodes=self.nodes.take(places), starts=starts)
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        lengths = np.concatenate([np.diff(part.starts) for part in parts])
+        # As bytes, because NumPy copies records field by field.
+        nodes = np.concatenate([part.nodes.view(np.uint8) for part in parts]).view(NODE)
+        return cls(nodes, np.append(0, np.cumsum(lengths)), parts[0].on_dummies)
+
+
+@kernel
+def _descend_all(
+    nodes: NDArray, starts: NDArray, values: NDArray, reached: NDArray, scratch: NDArray
+) -> None:
+    for first in range(0, len(values), ROWS_AT_ONCE):
+        block = values[first : first + ROWS_AT_ONCE]
+        for member in range(len(starts) - 1):
+            descend(nodes[starts[member] :], block, reached[member, first:], scratch)
+
+
+def make_scratch() -> NDArray[np.uint32]:
+    return np.empty((2, ROWS_AT_ONCE), np.uint32)
+
+
+@inner_kernel
+def descend(tree: NDArray, block: NDArray, reached: NDArray, scratch: NDArray) -> None:
+    """Move a block of rows down one level at a time, so that their memory loads overlap."""
+    rows, places, n_moving = scratch[0], scratch[1], len(block)
+    for row in range(n_moving):
+        rows[row], places[row] = row, 0
+    while n_moving:
+        kept = np.uint64(0)
+        for index in range(n_moving):
+            row, node = rows[index], tree[places[index]]
+            x, value, child = block[row, node.column], node.value, node.child
+            step = np.int64(x) if np.isnan(value) else np.int64(x >= value)
+            reached[row] = value
+            rows[kept], places[kept] = row, child + step
+            kept += np.uint64(child != 0)
+        n_moving = np.int64(kept)

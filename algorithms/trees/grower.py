@@ -1,0 +1,205 @@
+"""Grows trees depth first, many in one call."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ensembench.algorithms.jit import inner_kernel, kernel
+from ensembench.algorithms.sampling import NODES, random_below
+from ensembench.algorithms.trees.columns import Columns
+from ensembench.algorithms.trees.forest import NODE, Forest
+from ensembench.algorithms.trees.scores import (
+    NEWTON,
+    Rules,
+    is_mixed,
+    score_to_beat,
+    target_of,
+    weight_of,
+)
+from ensembench.algorithms.trees.splitter import Split, Workspace, best_split, make_workspace
+
+# A node that waits to be split: its place in the tree, its run of rows, its depth and its tally.
+_PLACE, _START, _END, _DEPTH, _TALLY = range(5)
+_NODES_AT_ONCE = 1 << 16
+
+
+def grow_forest(
+    columns: Columns,
+    tallies: NDArray[np.int64],
+    seeds: NDArray[np.uint64],
+    rules: Rules,
+    subspaces: NDArray[np.int32] | None = None,
+) -> Forest:
+    """One tree for each seed.
+
+    `tallies` is (trees, rows), and a row whose tally is 0 is left out. `subspaces` is (trees,
+    columns allowed). Either may have one line, which then serves all trees.
+    """
+    n_rows, n_columns = columns.bins.shape
+    allowed = np.arange(n_columns)[None] if subspaces is None else subspaces
+    allowed = allowed.astype(np.uint32)
+    work = make_workspace(columns, rules.n_drawn)
+    scratch = (
+        np.empty(allowed.shape[1], np.uint32),
+        np.empty(n_rows + 1, np.uint32),
+        np.empty((n_rows + 1, 5), np.int64),
+        np.empty((2, columns.n_levels.max() + 2), np.int64),
+    )
+    capacity = max(_NODES_AT_ONCE, 2 * n_rows)
+    parts: list[Forest] = []
+    done = 0
+    while done < len(seeds):
+        nodes, starts = np.empty(capacity, NODE), np.zeros(len(seeds) - done + 1, np.int64)
+        grown = _grow(columns, tallies, allowed, seeds, done, rules, work, scratch, nodes, starts)
+        if grown:
+            nodes.resize(starts[grown], refcheck=False)
+            parts.append(Forest(nodes, starts[: grown + 1]))
+        done += grown
+        capacity *= 2 if grown < 16 else 1
+    return parts[0] if len(parts) == 1 else Forest.join(parts)
+
+
+@kernel(_nrt=False)
+def _grow(
+    columns: Columns,
+    tallies: NDArray,
+    allowed: NDArray,
+    seeds: NDArray,
+    first: int,
+    rules: Rules,
+    work: Workspace,
+    scratch: tuple[NDArray, NDArray, NDArray, NDArray],
+    nodes: NDArray,
+    starts: NDArray,
+) -> int:
+    """Grow the trees from `first` on, until `nodes` is full. Gives the number finished."""
+    order, rows, waiting, children = scratch
+    for done in range(len(seeds) - first):
+        member = first + done
+        row_tallies, tree = tallies[member % len(tallies)], nodes[starts[done] :]
+        if len(tree) == 0:
+            return done
+        for slot in range(len(order)):
+            order[slot] = allowed[member % len(allowed), slot]
+        n_rows, root = 0, 0
+        for row in range(len(row_tallies)):
+            rows[np.uint64(n_rows)] = row
+            n_rows += row_tallies[row] != 0
+            root += row_tallies[row]
+        n_waiting = _add_node(tree, waiting, 0, 0, 0, n_rows, 0, root, root, rules)
+        n_nodes, n_draws = 1, 0
+
+        while n_waiting:
+            n_waiting -= 1
+            entry = waiting[n_waiting]
+            place, start, depth, node = entry[_PLACE], entry[_START], entry[_DEPTH], entry[_TALLY]
+            node_rows = rows[start : entry[_END]]
+
+            split = Split(score_to_beat(node, rules), -1, 0, 0, -1)
+            low, high = 0, rules.n_drawn
+            while split.column < 0 and high <= len(order):
+                for slot in range(low, high):
+                    other = slot + random_below(len(order) - slot, seeds[member], NODES, n_draws)
+                    order[slot], order[other] = order[other], order[slot]
+                    n_draws += 1
+                drawn = order[low:high]
+                split = best_split(columns, row_tallies, node_rows, node, drawn, split, rules, work)
+                low, high = high, high + 1
+            if split.column < 0:
+                continue
+
+            ranks, n_children = columns.ranks[split.column], columns.n_levels[split.column]
+            ends, child_tallies = children[0], children[1]
+            if n_children:
+                cut = np.nan
+                _part_by_level(ranks, row_tallies, node_rows, n_children, children, work.spare_rows)
+            else:
+                n_children, distinct = 2, columns.distinct[split.column]
+                ends[0], cut = _part_in_two(ranks, distinct, node_rows, split.rank, work.spare_rows)
+                ends[1] = len(node_rows)
+                child_tallies[0], child_tallies[1] = split.left, node - split.left
+            if n_nodes + n_children > len(tree):
+                return done
+            tree[place].value, tree[place].column, tree[place].child = cut, split.column, n_nodes
+            for child in range(n_children):
+                low, high = start + (ends[child - 1] if child else 0), start + ends[child]
+                tally = child_tallies[child]
+                n_waiting = _add_node(
+                    tree, waiting, n_waiting, n_nodes, low, high, depth + 1, tally, node, rules
+                )
+                n_nodes += 1
+        starts[done + 1] = starts[done] + n_nodes
+    return len(seeds) - first
+
+
+@inner_kernel(forceinline=True)
+def _add_node(
+    tree: NDArray,
+    waiting: NDArray,
+    n_waiting: int,
+    place: int,
+    start: int,
+    end: int,
+    depth: int,
+    tally: int,
+    parent: int,
+    rules: Rules,
+) -> int:
+    """Write a leaf, and queue it if it may be split. Gives the new length of the queue."""
+    shown = tally if tally else parent  # an empty branch predicts as its parent does
+    tree[place].value = target_of(shown) / (weight_of(shown) + rules.ridge) if shown else 0.5
+    tree[place].column = tree[place].child = 0
+    entry = waiting[n_waiting]
+    entry[_PLACE], entry[_START], entry[_END] = place, start, end
+    entry[_DEPTH], entry[_TALLY] = depth, tally
+    can_improve = is_mixed(tally) | (rules.criterion == NEWTON) & (tally != 0)
+    has_room = (weight_of(tally) >= rules.min_split) & (depth < rules.max_depth)
+    return n_waiting + (can_improve & has_room)
+
+
+@inner_kernel(forceinline=True)
+def _part_in_two(
+    ranks: NDArray, distinct: NDArray, rows: NDArray, last_left: int, spare: NDArray
+) -> tuple[int, float]:
+    """Move the left rows to the front, in order. Gives their number and the midway cut."""
+    n_left, n_right = np.uint64(0), np.uint64(0)
+    # Unsigned distances from the cut: a row on the other side wraps round and is never nearest.
+    below = above = np.uint64(len(distinct))
+    for index in range(len(rows)):
+        row = rows[index]
+        gap = last_left - np.int64(ranks[row])
+        rows[n_left] = spare[n_right] = row
+        n_left += np.uint64(gap >= 0)
+        n_right += np.uint64(gap < 0)
+        below, above = min(below, np.uint64(gap)), min(above, np.uint64(~gap))
+    right = rows[n_left:]
+    for index in range(len(right)):
+        right[index] = spare[index]
+    low, high = distinct[last_left - np.int64(below)], distinct[last_left + 1 + np.int64(above)]
+    middle = (low + high) / 2
+    return np.int64(n_left), middle if middle > low else high
+
+
+@inner_kernel(forceinline=True)
+def _part_by_level(
+    levels: NDArray,
+    tallies: NDArray,
+    rows: NDArray,
+    n_levels: int,
+    children: NDArray,
+    spare: NDArray,
+) -> None:
+    """Order rows by level. `children` gets the end of each level's run, and its tally."""
+    ends, child_tallies = children[0], children[1]
+    for level in range(n_levels):
+        ends[level] = child_tallies[level] = 0
+    for index in range(len(rows)):
+        row = spare[index] = rows[index]
+        ends[levels[row]] += 1
+        child_tallies[levels[row]] += tallies[row]
+    passed = 0
+    for level in range(n_levels):
+        ends[level], passed = passed, passed + ends[level]
+    for index in range(len(rows)):
+        row = spare[index]
+        rows[np.uint64(ends[levels[row]])] = row
+        ends[levels[row]] += 1

@@ -1,0 +1,82 @@
+"""Classification trees as a library of members."""
+
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from ensembench.algorithms.library import Batch
+from ensembench.algorithms.sampling import (
+    MAX_FEATURES_CONSTRAINT,
+    MaxFeatures,
+    draw_subspaces,
+    subspace_size,
+)
+from ensembench.algorithms.table import Table
+from ensembench.algorithms.trees.columns import Columns, rank_columns
+from ensembench.algorithms.trees.forest import Forest
+from ensembench.algorithms.trees.grower import grow_forest
+from ensembench.algorithms.trees.scores import ENTROPY, GINI, MAX_WEIGHT, Rules, pack
+
+CRITERIA = {"gini": GINI, "entropy": ENTROPY}
+TREE_CONSTRAINTS: dict[str, list[Any]] = {
+    "max_features": MAX_FEATURES_CONSTRAINT,
+    "nominal": [StrOptions({"dummies", "branches"})],
+    "criterion": [StrOptions(set(CRITERIA))],
+    "min_samples_split": [Interval(Integral, 2, MAX_WEIGHT, closed="both"), StrOptions({"auto"})],
+    "max_depth": [Interval(Integral, 1, MAX_WEIGHT, closed="both"), None],
+}
+
+
+@dataclass(frozen=True)
+class TreeLibrary:
+    """The parameters are those of `TreeEnsembleClassifier`."""
+
+    max_features: MaxFeatures = "sqrt"
+    draw: str = "node"
+    nominal: str = "dummies"
+    criterion: str = "gini"
+    min_samples_split: int | str = 2
+    max_depth: int | None = None
+
+    def prepare(self, table: Table, y: NDArray[np.int64]) -> "TreeGrower":
+        on_dummies = self.nominal == "dummies"
+        if on_dummies:
+            columns = rank_columns(table.dummies.T, np.zeros(table.dummies.shape[1], np.int64))
+        else:
+            columns = rank_columns(table.values.T, table.n_levels)
+        rules = self.rules(*columns.bins.shape)
+        return TreeGrower(columns, pack(y, 1), rules, self.draw == "tree", on_dummies)
+
+    def rules(self, n_rows: int, n_columns: int) -> Rules:
+        # Sun and Pfahringer's 100 would leave a small table with no split at all.
+        automatic = min(100, max(2, n_rows // 20))
+        return Rules(
+            CRITERIA[self.criterion],
+            subspace_size(self.max_features, n_columns),
+            automatic if self.min_samples_split == "auto" else int(self.min_samples_split),
+            int(self.max_depth or n_rows),
+        )
+
+
+RANDOM_TREES = TreeLibrary(5, "node", "branches", "entropy", "auto")
+
+
+@dataclass(frozen=True)
+class TreeGrower:
+    columns: Columns
+    unit_tallies: NDArray[np.int64]  # of each row, counted once
+    rules: Rules
+    draws_per_tree: bool
+    on_dummies: bool
+
+    def grow(self, batch: Batch) -> Forest:
+        subspaces = None
+        if self.draws_per_tree:
+            subspaces = draw_subspaces(batch.seeds, len(self.columns.ranks), self.rules.n_drawn)
+        tallies = batch.counts * self.unit_tallies
+        forest = grow_forest(self.columns, tallies, batch.seeds, self.rules, subspaces)
+        return replace(forest, on_dummies=self.on_dummies)
