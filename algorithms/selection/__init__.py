@@ -1,0 +1,1 @@
+"""Ensemble selection (Sun and Pfahringer, 2011) and stacking: learning the members' weights."""

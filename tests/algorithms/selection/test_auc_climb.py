@@ -1,0 +1,101 @@
+"""The bounded search on AUC picks what a plain loop picks, whatever the predictions look like."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+from support.plain_selection import noisy_library, plain_selection
+
+from ensembench.algorithms import select_ensemble
+from ensembench.algorithms.metrics import auc
+from ensembench.algorithms.selection.auc import Auc
+from ensembench.algorithms.selection.climb import Rule, climb
+
+
+def one_wild_model(p, rng):
+    return p * np.where(np.arange(p.shape[1]) == 1, 1e9, 1)
+
+
+FORMS = {
+    "continuous": lambda p, rng: p,
+    "tenths": lambda p, rng: p.round(1),
+    "hard votes": lambda p, rng: p.round(),
+    "duplicate models": lambda p, rng: p[:, rng.integers(0, 4, p.shape[1])].round(2),
+    "duplicate rows": lambda p, rng: p[rng.integers(0, len(p) // 3, len(p))],
+    "rows with equal sums": lambda p, rng: rng.permuted(np.tile(p[0] > 0.6, (len(p), 1)), axis=1),
+    "constant": lambda p, rng: np.full_like(p, 0.3),
+    "tiny": lambda p, rng: p**40 * 1e-200,
+    "saturated": lambda p, rng: 1 - p**30,
+    "margins": lambda p, rng: 50 * np.log(p / (1 - p)),
+    "far from zero": lambda p, rng: 1e14 + p,
+    "one wild model": one_wild_model,
+}
+OPTIONS = [{}, {"sorted_start": True}, {"replacement": True, "sorted_start": True}]
+
+
+def assert_same_as_plain(predictions, y, score, **options):
+    path, n_kept = plain_selection(predictions, y, score, **options)
+    selection = select_ensemble(predictions, y, **options)
+    assert selection.path.tolist() == path
+    assert np.array_equal(selection.counts, np.bincount(path[:n_kept], minlength=len(predictions.T)))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_picks_equal_those_of_a_roc_auc_score_loop(form):
+    rng = np.random.default_rng(0)
+    for options, positive_share in zip(OPTIONS, (0.5, 0.08, 0.8), strict=True):
+        predictions, y = noisy_library(rng, 70, 9, positive_share)
+        assert_same_as_plain(FORMS[form](predictions, rng), y, roc_auc_score, **options)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("options", OPTIONS, ids=str)
+def test_picks_equal_a_plain_loop_on_larger_libraries(form, options):
+    rng = np.random.default_rng(1)
+    for n_rows, n_models, positive_share in [(9, 30, 0.5), (300, 70, 0.05), (900, 25, 0.5)]:
+        predictions, y = noisy_library(rng, n_rows, n_models, positive_share)
+        assert_same_as_plain(FORMS[form](predictions, rng), y, auc, **options)
+
+
+def test_repeated_rows_count_as_row_weights():
+    rng = np.random.default_rng(2)
+    predictions, y = noisy_library(rng, 60, 10)
+    weights = rng.integers(1, 5, len(y))
+    path, _ = plain_selection(
+        predictions, y, lambda y, mean: roc_auc_score(y, mean, sample_weight=weights)
+    )
+    selection = select_ensemble(predictions.repeat(weights, axis=0), y.repeat(weights))
+    assert selection.path.tolist() == path
+
+
+def test_more_models_than_one_chunk_of_counters():
+    predictions, y = noisy_library(np.random.default_rng(3), 150, 1100)
+    assert_same_as_plain(predictions, y, auc, replacement=True)
+
+
+def test_more_negatives_than_a_16_bit_counter_holds():
+    predictions, y = noisy_library(np.random.default_rng(4), 75_000, 5, positive_share=0.03)
+    assert_same_as_plain(predictions, y, auc)
+
+
+def test_a_climb_in_part_of_a_library_equals_a_climb_in_that_part_alone():
+    rng = np.random.default_rng(5)
+    predictions, y = noisy_library(rng, 400, 120)
+    part = np.sort(rng.permutation(120)[:50])
+    selection = climb(Auc(predictions.T.copy(), y), part, Rule())
+    assert selection.path.tolist() == part[plain_selection(predictions[:, part], y, auc)[0]].tolist()
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("size", [0, 1, 7, 300])
+def test_no_candidate_exceeds_its_bounds(form, size):
+    rng = np.random.default_rng(size)
+    predictions, y = noisy_library(rng, 120, 40)
+    goal = Auc(np.array(FORMS[form](predictions, rng).T, float, order="C"), y)
+    search = goal.begin(np.arange(40))
+    for model in rng.integers(0, 40, size):
+        search.add(model)
+    halves = np.rint(search.scores_with(search.candidates) * 2 * goal.n_pairs)
+    for bounds in (search.bound_by_histogram(), search.bound_by_pairs(goal.n_pairs)):
+        assert (2 * bounds + goal.n_twin_pairs >= halves).all()
+        if form in ("continuous", "duplicate rows"):  # and they are tight enough to be of use
+            assert (2 * bounds + goal.n_twin_pairs - halves).mean() < 0.005 * goal.n_pairs
