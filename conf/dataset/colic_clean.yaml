@@ -1,0 +1,5 @@
+# Horse colic without the columns that leak the target.
+base: colic
+label: Horse colic (clean)
+drop: [Hospital_Number, outcome, site_of_lesion, type_of_lesion, subtype_of_lesion]
+caveats: []

@@ -1,0 +1,65 @@
+"""Load a data set from its config: a benchmark set, an OpenML id, or a file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib.resources import files
+from typing import Any
+
+from omegaconf import OmegaConf
+
+from ensembench.datasets.dataset import Dataset
+from ensembench.datasets.errors import DataError, DataUnavailable, unknown
+from ensembench.datasets.options import as_names
+from ensembench.datasets.own.reading import read_file, read_openml
+from ensembench.datasets.preparation import prepare
+from ensembench.datasets.sources import find_copy
+from ensembench.datasets.spec import Spec
+
+
+def load(name: str, **overrides: Any) -> Dataset:
+    """A built-in set, such as `load("sonar")`. Keywords replace the keys of its YAML file."""
+    return load_config(name, _built_in(name) | overrides)
+
+
+def load_config(name: str, config: Mapping[str, Any]) -> Dataset:
+    """The set that `config` describes. `base` names a built-in set to take other keys from."""
+    config = dict(config)
+    while "base" in config:
+        config = _built_in(config.pop("base")) | config
+    if "file" in config or "id" in config:
+        return _load_table(name, config)
+    if "rows" not in config:
+        raise DataError(f"data set {name}: its config needs the keys `file` and `target`")
+    try:
+        spec = Spec.of(config)
+        return prepare(name, spec, find_copy(name, spec))
+    except DataUnavailable:
+        raise
+    except DataError as error:
+        raise DataError(f"data set {name}: {error}") from None
+
+
+def _load_table(name: str, config: dict[str, Any]) -> Dataset:
+    """A table of which nothing is known in advance. The config may say how to present it."""
+    given = {key: config.pop(key, None) for key in ("label", "credit", "licence", "caveats")}
+    if "id" in config:
+        dataset = read_openml(config.pop("id"), config.pop("target", None), **config)
+        given["label"] = None if given["label"] == "OpenML" else given["label"]
+    else:
+        dataset = read_file(str(config.pop("file")), config.pop("target", None), **config)
+        given["label"] = given["label"] or name
+    stated: dict[str, Any] = {
+        key: as_names(value) if key == "caveats" else str(value)
+        for key, value in given.items()
+        if value
+    }
+    return replace(dataset, name=name, provenance=replace(dataset.provenance, **stated))
+
+
+def _built_in(name: str) -> dict[str, Any]:
+    folder = files("ensembench.conf") / "dataset"
+    configs = {each.name.removesuffix(".yaml"): each for each in folder.iterdir()}
+    if name not in configs:
+        raise unknown("data set", name, sorted(configs))
+    config: Any = OmegaConf.to_container(OmegaConf.create(configs[name].read_text("utf-8")))
+    return config

@@ -1,0 +1,91 @@
+"""Bring any copy of a benchmark set to the names and levels of its spec, or refuse it.
+
+A conformed table has the spec's columns in order, and the target last.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ensembench.datasets.columns import as_categories, label_of, level_numbers, number_in
+from ensembench.datasets.errors import DataError, listing, quoted
+from ensembench.datasets.spec import Remote, Spec
+
+_MISSING = ("", "?", "NA")
+
+
+def conform_file(table: pd.DataFrame, spec: Spec) -> pd.DataFrame:
+    """A file with the spec's class labels, under the spec's target or else in the last column."""
+    target = spec.target if spec.target in table else table.columns[-1]
+    table = _conform(table, spec, target, {})
+    found = list(table[spec.target].cat.categories)
+    if len(found) < 2 or not set(spec.classes) <= set(found):
+        expected = listing(spec.classes) or "two or more"
+        raise DataError(f"its classes are {listing(found)}; expected {expected}")
+    return table
+
+
+def conform_download(table: pd.DataFrame, spec: Spec, remote: Remote) -> pd.DataFrame:
+    """A whole public copy. Its classes may have any names: their sizes tell which is which."""
+    if remote.target not in table:
+        raise DataError(f"it has no column {quoted(remote.target)}")
+    table = table.drop(columns=list(remote.extra_columns), errors="ignore")
+    table = _conform(table, spec, remote.target, remote.codes)
+    if not 0 <= spec.rows - len(table) <= remote.lacks_rows:
+        raise DataError(f"it has {len(table):,} rows, not {spec.rows:,}")
+
+    found = table[spec.target].value_counts()
+    expected = pd.Series(spec.classes, dtype=int).sort_values(ascending=False)
+    if len(found) != spec.n_classes:
+        raise DataError(f"it has {len(found):,} classes, not {spec.n_classes}")
+    largest = found.iloc[: len(expected)]
+    if np.abs(largest.to_numpy() - expected.to_numpy()).sum() > remote.lacks_rows:
+        raise DataError(
+            f"its largest classes have {largest.tolist()} rows, not {expected.tolist()}"
+        )
+    ours = dict(zip(largest.index, expected.index, strict=True))
+    table[spec.target] = as_categories(
+        table[spec.target], lambda label: ours.get(label, f"other: {label}")
+    )
+    return table
+
+
+def _conform(
+    table: pd.DataFrame, spec: Spec, target: str, codes: Mapping[str, Mapping[str, str]]
+) -> pd.DataFrame:
+    theirs = [name for name in table if name != target]
+    ours = list(spec.columns) or theirs
+    if len(theirs) != len(ours):
+        raise DataError(f"it has {len(theirs):,} columns beside the class, not {len(ours):,}")
+    if set(theirs) == set(ours):
+        theirs = ours
+    columns = {
+        name: _tidy(table[source], codes.get(name, codes.get("*", {})), bool(spec.columns))
+        for name, source in zip(ours, theirs, strict=True)
+    }
+    columns[spec.target] = _levels(table[target], codes.get(spec.target, {}))
+    return pd.DataFrame(columns)
+
+
+def _tidy(column: pd.Series, codes: Mapping[str, str], may_not_mix: bool) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(column) and not codes:
+        if np.isinf(column).any():
+            raise DataError(f"column {quoted(column.name)} has an infinite value")
+        return column.astype(np.float64)
+    column = _levels(column, codes)
+    words = column.cat.categories[[number is None for number in level_numbers(column)]]
+    if may_not_mix and 0 < len(words) < len(column.cat.categories):
+        raise DataError(f"column {quoted(column.name)} has {quoted(words[0])} among its numbers")
+    return column
+
+
+def _levels(column: pd.Series, codes: Mapping[str, str]) -> pd.Series:
+    renames = {str(theirs): str(ours) for theirs, ours in codes.items()}
+
+    def rename(label: str) -> str | None:
+        number = number_in(label)
+        label = label if number is None else label_of(number)
+        return None if label in _MISSING else renames.get(label, label)
+
+    return as_categories(column, rename)

@@ -1,0 +1,82 @@
+"""OpenML: the `openml` package finds a set's file, checksum and column roles.
+
+The file itself is fetched and parsed here. The package would wait for ever on a silent server,
+and would keep the table as a pickle, which runs code when it is loaded.
+"""
+
+import os
+import threading
+from concurrent.futures import Future
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from ensembench.datasets.downloads import network
+from ensembench.datasets.errors import DataUnavailable
+from ensembench.datasets.formats import decode
+from ensembench.datasets.formats.arff import read_arff
+
+_DATABASE_BUSY = 107
+
+
+def download(data_id: int) -> pd.DataFrame:
+    """Every column of the set. `attrs` has its name, target, ignored columns and credits."""
+    description = network.with_retries(lambda: _describe(data_id))
+    table = read_arff(decode(network.get(description.url, description.md5_checksum))).cells
+    ignored = [description.row_id_attribute, *(description.ignore_attribute or [])]
+    creators = description.creator or []
+    table.attrs = {
+        "name": description.name,
+        "target": description.default_target_attribute,
+        # Some descriptions hold several names in one entry, as "a","b".
+        "ignored": [name.strip('" ') for entry in ignored if entry for name in entry.split(",")],
+        "credit": creators if isinstance(creators, str) else ", ".join(filter(None, creators)),
+        "licence": description.licence or "",
+    }
+    return table
+
+
+def _describe(data_id: int) -> Any:
+    import openml
+    import requests
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        settings = {
+            "server": os.environ.get("ENSEMBENCH_OPENML_URL") or openml.config.server,
+            "cachedir": scratch,
+            "connection_n_retries": 1,
+        }
+        with openml.config.overwrite_config_context(settings):
+            # Set apart, because OPENML_CACHE_DIR would win over `cachedir`.
+            openml.config.set_root_cache_directory(scratch)
+            try:
+                return _ask_in_background(data_id).result(network.SILENCE_SECONDS)
+            except TimeoutError:
+                raise network.timed_out() from None
+            except openml.exceptions.OpenMLServerException as error:
+                busy = error.code == _DATABASE_BUSY
+                kind = network.TransientFailure if busy else DataUnavailable
+                raise kind(f"the server says {error.message.removesuffix(' - None')!r}") from None
+            except openml.exceptions.OpenMLPrivateDatasetError:
+                raise DataUnavailable("the set is private") from None
+            except requests.RequestException:
+                raise network.TransientFailure("the server cannot be reached") from None
+            except Exception:  # an error page fails anywhere in the package's XML handling
+                raise network.TransientFailure("the server's reply makes no sense") from None
+
+
+def _ask_in_background(data_id: int) -> Future[Any]:
+    """The package has no time-out. A daemon thread can be left waiting; an executor's cannot."""
+    import openml
+
+    answer: Future[Any] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(openml.datasets.get_dataset(data_id, download_data=False))
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=ask, daemon=True).start()
+    return answer

@@ -1,0 +1,53 @@
+"""The UCI Machine Learning Repository: the donors' text files."""
+
+import io
+import os
+
+import numpy as np
+import pandas as pd
+
+from ensembench.datasets.downloads import network
+from ensembench.datasets.errors import DataError
+from ensembench.datasets.formats import gunzip
+from ensembench.datasets.spec import UciRemote
+
+_ARCHIVE = "https://archive.ics.uci.edu"
+
+
+def download(remote: UciRemote) -> pd.DataFrame:
+    archive = (os.environ.get("ENSEMBENCH_UCI_URL") or _ARCHIVE).rstrip("/")
+    parts = []
+    for path in remote.files:
+        content = network.get(f"{archive}/{path}")
+        # By content and not by name: a .gz file that is sent as gzip-encoded arrives unpacked.
+        content = gunzip(content) if content.startswith(b"\x1f\x8b") else content
+        try:
+            parts.append(_parse(content, remote))
+        except ValueError:
+            raise DataError(f"{path.rpartition('/')[2]} is not the table expected") from None
+    table = pd.concat(parts, ignore_index=True)
+    text = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
+    return table.astype(dict.fromkeys(text, "string"))
+
+
+def _parse(content: bytes, remote: UciRemote) -> pd.DataFrame:
+    stream = io.BytesIO(content)
+    counts = [int(count) for count in stream.readline().split()] if remote.counts_first else []
+    table = pd.read_csv(
+        stream,
+        sep=r"\s+" if remote.delimiter == " " else remote.delimiter,
+        header=0 if remote.header else None,
+        comment=remote.comment,
+        skipinitialspace=True,
+        na_values=["?", ""],
+        keep_default_na=False,
+        float_precision="round_trip",
+        low_memory=False,
+    )
+    if not remote.header:
+        table.columns = [str(position + 1) for position in table.columns]
+    if remote.counts_first:
+        if sum(counts) != len(table):
+            raise ValueError("the counts do not add up to the rows")
+        table[remote.target] = np.repeat(np.arange(len(counts)), counts)
+    return table

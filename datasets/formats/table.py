@@ -1,0 +1,37 @@
+"""What every format's reader returns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ensembench.datasets.errors import DataError, quoted
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """Cells as the file has them.
+
+    A column is numeric or categorical where the format declares so, and otherwise text.
+    The index holds each row's number, as the user would look it up; `unit` is its name.
+    """
+
+    cells: pd.DataFrame
+    unit: str = "row"
+    # Whether 1.234 may be a thousand and more: so in a file written for a decimal comma.
+    point_may_group: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def folded(text: str) -> str:
+    """The form in which names and labels are compared: without case or stray spaces."""
+    return " ".join(text.split()).casefold()
+
+
+def column_names(header: Sequence[str]) -> list[str]:
+    names = [" ".join(cell.split()) or f"unnamed {n}" for n, cell in enumerate(header, start=1)]
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise DataError(f"{count} columns are named {quoted(name)}; rename all but one")
+    return names

@@ -1,0 +1,26 @@
+"""The largest input that is accepted. Reading stops as soon as a limit is passed."""
+
+from ensembench.datasets.errors import DataError
+
+MAX_BYTES = 1_000_000_000  # of a file or a download, once unpacked
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 10_000
+MAX_CELLS = 50_000_000
+MAX_LEVELS = 1_000
+MAX_CLASSES = 100
+MAX_MAGNITUDE = 1e150  # of a number, so that its square is finite
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise DataError(f"it holds more than the limit of {MAX_BYTES:,} bytes")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    for count, limit, unit in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise DataError(f"it has more than the limit of {limit:,} {unit}; use a part of it")

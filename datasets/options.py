@@ -1,0 +1,52 @@
+"""The options for reading the user's own file, shared by Python, YAML and the command line."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from ensembench.datasets.errors import DataError, unknown
+
+
+def _option(help_text: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"help": help_text})
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    drop: tuple[str, ...] = _option("leave out this column", ())
+    categorical: tuple[str, ...] = _option("read this column as categories", ())
+    keep: tuple[str, ...] = _option("keep this column, though it looks like a row identifier", ())
+    positive: str | None = _option("the positive class of two (default: the last in sorted order)")
+    missing: tuple[str, ...] = _option("a further spelling of a missing value", ())
+    not_missing: tuple[str, ...] = _option("a spelling, such as NA, that is a real value", ())
+    keep_case: tuple[str, ...] = _option("tell 'a' from 'A' in this column", ())
+    decimal: str | None = _option("the decimal mark, '.' or ',' (default: as the numbers show)")
+    delimiter: str | None = _option("the character between cells, or 'tab' (default: as found)")
+    encoding: str | None = _option("the text encoding, such as cp1252 or utf-16 (default: UTF-8)")
+    sheet: str | None = _option("the sheet of an xlsx workbook")
+
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> "FileOptions":
+        """Check the names, and take one value or several for an option that repeats."""
+        repeats = {option.name: option.default == () for option in fields(cls)}
+        values: dict[str, Any] = {}
+        for name, value in given.items():
+            if name not in repeats:
+                raise unknown("file option", name, repeats)
+            if value is not None:
+                values[name] = as_names(value) if repeats[name] else str(value)
+        if values.get("decimal", ".") not in (".", ","):
+            raise DataError(f"--decimal is '.' or ',', not {values['decimal']!r}")
+        return cls(**values)
+
+
+def as_names(value: Any) -> tuple[str, ...]:
+    """One name or several, as strings: YAML and Hydra turn a name like 2020 into a number."""
+    several = hasattr(value, "__iter__") and not isinstance(value, str)
+    return tuple(map(str, value)) if several else (str(value),)
+
+
+# (flag, help, repeatable). The keyword of `read_file` is the flag's argparse destination.
+FILE_OPTIONS: tuple[tuple[str, str, bool], ...] = tuple(
+    ("--" + option.name.replace("_", "-"), option.metadata["help"], option.default == ())
+    for option in fields(FileOptions)
+)
