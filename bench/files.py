@@ -3,7 +3,9 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+
+from ensembench.errors import UserError
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
@@ -24,6 +26,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step, making its folder if need be. Text is written as UTF-8."""
     with staged(path, content) as draft:
         draft.replace(path)
+
+
+def check_run_name(name: str) -> str:
+    """Refuse a name that would lead out of results/ or reports/."""
+    path = PurePath(name)
+    if path.anchor or ".." in path.parts or not path.parts:
+        raise UserError(f"--name {name!r} is not a folder inside results/. See --out.")
+    return name
 
 
 def spreadsheet_text(text: str) -> str:

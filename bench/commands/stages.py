@@ -1,0 +1,160 @@
+"""Take each request of a command from its plan to its results and report."""
+
+import gc
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from filelock import FileLock
+from joblib import cpu_count
+from rich.console import Console
+from rich.table import Column, Table
+
+from ensembench import export
+from ensembench.commands.terminal import counted, make_console
+from ensembench.datasets.locations import cache_dir
+from ensembench.errors import UserError
+from ensembench.planning.catalog import Catalog
+from ensembench.planning.design import check_requests
+from ensembench.planning.naming import Destination, Namer
+from ensembench.planning.overrides import Override, listed
+from ensembench.planning.plan import Plan, make_plan
+from ensembench.planning.request import Request
+from ensembench.planning.sources import Sources
+from ensembench.results import remove_results, write_results
+from ensembench.running.pool import Pool
+from ensembench.running.progress import duration
+from ensembench.running.runner import Dispatcher, Harvest, Runner
+from ensembench.running.schedule import Schedule
+from ensembench.running.store import Store
+from ensembench.scoring.seeds import digest
+
+SPLITS_FAILED = 1
+_MOST_FAILURES_SHOWN = 10
+
+
+def run_stages(
+    requests: Sequence[Request], overrides: Sequence[Override], catalog: Catalog, options: Namespace
+) -> int:
+    console = make_console()
+    designs = check_requests(requests)
+    namer = Namer(options.out, options.name, overrides, catalog, options.command)
+    destinations = namer.destinations([design.request for design in designs])
+    sources = Sources(console.print)
+    reports: dict[Path, None] = {}
+    n_failed = 0
+    gc.freeze()  # the collector would go through every imported object, here and in each worker
+    with closing(Store(cache_dir())) as store, closing(_dispatcher(options)) as dispatcher:
+        runner = Runner(store, dispatcher, console, fresh=options.fresh)
+        for number, (design, destination) in enumerate(zip(designs, destinations, strict=True), 1):
+            if len(designs) > 1:
+                title = design.request.config["title"] or destination.name
+                console.print(f"\n[{number}/{len(designs)}] {title}", style="bold")
+            plan = make_plan(design, list(sources.of(design.request)))
+            records = runner.stored(plan)
+            schedule = Schedule(plan, records)
+            _announce(plan, schedule, console)
+            if options.dry_run:
+                _print_plan(plan, destination, console)
+                continue
+            _check_writable(destination)
+            started = time.monotonic()
+            harvest = runner.run(plan, records, schedule)
+            if schedule.n_tasks:
+                took = duration(time.monotonic() - started)
+                console.print(f"Ran {counted(schedule.n_tasks, 'split')} in {took}.")
+            reports[_publish(plan, harvest, destination, options.command_line, console)] = None
+            _print_failures(plan, harvest, destination)
+            n_failed += len(harvest.failures)
+    if len(reports) > 1:
+        console.print()
+        for index in reports:
+            console.print(f"Report: {index}")
+    return SPLITS_FAILED if n_failed else 0
+
+
+def _dispatcher(options: Namespace) -> Dispatcher:
+    jobs = cpu_count() if options.jobs in (None, -1) else options.jobs
+    if options.scheduler is None:
+        return Pool(jobs, options.timeout)
+    if find_spec("distributed") is None:
+        raise UserError("--scheduler needs Dask: pip install 'ensembench[dask]'")
+    from ensembench.running.cluster import Cluster
+
+    return Cluster(options.scheduler, jobs, options.timeout)
+
+
+def _announce(plan: Plan, schedule: Schedule, console: Console) -> None:
+    n_sets = len({cell.source.name for cell in plan.cells})
+    console.print(
+        f"{counted(n_sets, 'data set')}, {counted(len(plan.design.methods), 'algorithm')}, "
+        f"{plan.protocol}: {counted(schedule.n_splits, 'split')}, of which "
+        f"{schedule.n_splits - schedule.n_tasks:,} stored and {schedule.n_tasks:,} to compute."
+    )
+    for note in plan.notes:
+        console.print(note)
+
+
+def _print_plan(plan: Plan, destination: Destination, console: Console) -> None:
+    console.print(f"dataset: {', '.join(dict.fromkeys(cell.source.name for cell in plan.cells))}")
+    for axis, values in plan.axis_values().items():
+        console.print(f"{axis}: {listed(values)} ({counted(len(values), 'value')})")
+    numbers = (Column(name, justify="right") for name in ("fits", "scores"))
+    table = Table("algorithm", "axes", *numbers, box=None)
+    for method in plan.design.methods:
+        sizes = [len(one.variant.sizes) for one in plan.cells if one.trial.algorithm == method.name]
+        counts = (f"{count * plan.protocol.n_splits:,}" for count in (len(sizes), sum(sizes)))
+        table.add_row(method.name, ", ".join(plan.design.axes_of(method)), *counts)
+    console.print(table)
+    console.print(f"Dry run. The results would go to {destination.results}")
+
+
+def _check_writable(destination: Destination) -> None:
+    """Find out now, and not after an hour of fitting."""
+    for folder in (destination.results, destination.report):
+        existing = next(path for path in (folder, *folder.parents) if path.exists())
+        try:
+            TemporaryFile(dir=existing).close()
+        except OSError as error:
+            raise UserError(f"Cannot write to {folder}: {error.strerror}. See --out.") from error
+    destination.folders_of_other_runs()  # refuses results of a newer format
+
+
+def _publish(
+    plan: Plan, harvest: Harvest, destination: Destination, command: str, console: Console
+) -> Path:
+    """Write the results and then the report, and give the report's front page."""
+    run, tables = export.manifest(plan, destination, command), export.tables(plan, harvest)
+    # Two runs of one name take turns.
+    with FileLock(cache_dir() / "locks" / digest(str(destination.root.resolve()))[:2]):
+        replaced = destination.folders_of_other_runs()
+        write_results(destination.results, run, tables)
+        for folder in replaced:
+            console.print(f"--name replaces another run's results in {folder}.")
+            if folder != destination.results:
+                remove_results(folder)
+        from ensembench.report import print_summary, write_report  # slow to load; not for dry runs
+
+        print_summary(destination.results, console)
+        console.print(f"Results: {destination.results}")
+        index = write_report(destination.root, destination.report)
+    console.print(f"Report: {index}")
+    return index
+
+
+def _print_failures(plan: Plan, harvest: Harvest, destination: Destination) -> None:
+    if not harvest.failures:
+        return
+    console = make_console(stderr=True)
+    causes = Counter((*plan.cells[task.cell].names, why.error) for task, why in harvest.failures)
+    for (dataset, algorithm, error), count in sorted(causes.items())[:_MOST_FAILURES_SHOWN]:
+        console.print(f"{algorithm} on {dataset}, {counted(count, 'split')}: {error[:300]}")
+    console.print(
+        f"{counted(len(harvest.failures), 'split')} failed; the same command tries them again. "
+        f"Tracebacks: {destination.results / 'failures.csv'}"
+    )

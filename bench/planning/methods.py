@@ -1,0 +1,208 @@
+"""Turn each algorithm's config into checked recipes, one for each point of the sweep."""
+
+import inspect
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from hydra.utils import get_object
+from sklearn.base import BaseEstimator, is_clusterer, is_regressor
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from ensembench.algorithms.base import TableClassifier
+from ensembench.errors import UserError, nearest, one_line, unknown
+from ensembench.fingerprint import Code, modules_behind
+from ensembench.metrics import METRICS
+from ensembench.planning.catalog import Config
+from ensembench.planning.overrides import is_number, value_text
+from ensembench.scoring.estimators import Recipe, parameters_of
+from ensembench.scoring.split import NO_SIZE
+
+SIZE = "n_estimators"
+_INPUTS = ("encoded", "frame")
+_OWN_KEYS = ("_label_", "_input_")
+_HYDRA_KEYS = ("_target_", "_args_", "_partial_", "_convert_", "_recursive_")
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A method at one setting. One fit serves all of `sizes`."""
+
+    settings: dict[str, Any]
+    recipe: Recipe
+    sizes: tuple[int, ...]
+    identity: dict[str, Any]  # the same for a default and for its value spelt out
+    code: Code
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    label: str
+    config: Config  # without _label_ and _input_
+    recipe: Recipe
+    estimator: Any
+    parameters: dict[str, Any]
+
+    @property
+    def shares_sizes(self) -> bool:
+        """Whether `fit_predict_sizes` may stand in for `fit` and `predict_proba`."""
+        for kind in type(self.estimator).__mro__:
+            if "fit_predict_sizes" in vars(kind):
+                return SIZE in self.parameters
+            if vars(kind).keys() & {"fit", "predict_proba"}:  # the inherited hook would skip these
+                return False
+        return False
+
+    def variants(
+        self, values: Mapping[str, Sequence[Any]], metrics: Sequence[str]
+    ) -> list[Variant]:
+        """One for each combination of the `values` that this method has parameters for."""
+        own = {key: values[key] for key in values if key in self.parameters}
+        sizes = tuple(own.pop(SIZE, [self.parameters[SIZE]])) if self.shares_sizes else ()
+        sized = self.recipe.build()
+        for size in sizes:
+            self._validate(sized.set_params(**{SIZE: size}), {SIZE: size})
+        return [
+            self._variant(dict(zip(own, chosen, strict=True)), tuple(sorted(sizes)), metrics)
+            for chosen in product(*own.values())
+        ]
+
+    def _variant(
+        self, settings: dict[str, Any], sizes: tuple[int, ...], metrics: Sequence[str]
+    ) -> Variant:
+        largest = {SIZE: sizes[-1]} if sizes else {}
+        recipe = self.recipe.with_settings(settings | largest)
+        estimator = _build(self.name, recipe)
+        self._validate(estimator, settings)
+        for metric in metrics:
+            if METRICS[metric].needs_probabilities and not hasattr(estimator, "predict_proba"):
+                raise UserError(f"metric={metric} needs predict_proba, which {self.name} lacks.")
+        plain = {
+            key: value
+            for key, value in self.parameters.items()
+            if isinstance(value, str | int | float | None)
+        }
+        identity = plain | self.config | settings | ({SIZE: None} if sizes else {})
+        modules = modules_behind([*_targets(self.config | settings), estimator])
+        return Variant(settings, recipe, sizes or (NO_SIZE,), identity, Code.of(modules))
+
+    def _validate(self, estimator: Any, settings: Mapping[str, Any]) -> None:
+        for part in (estimator, *estimator.get_params(deep=True).values()):
+            if not (isinstance(part, BaseEstimator) and hasattr(part, "_parameter_constraints")):
+                continue
+            try:
+                part._validate_params()
+            except (ValueError, TypeError) as error:
+                given = "".join(f", {key}={value_text(value)}" for key, value in settings.items())
+                advice = "".join(_nearest_values(part))
+                raise UserError(f"{self.name}{given}: {one_line(error)}{advice}") from error
+
+
+def load_method(name: str, config: Config) -> Method:
+    """Import and build an algorithm, so that a wrong config stops the run before any work."""
+    if "_target_" not in config:
+        raise UserError(f"Algorithm {name} has no _target_, the import path of its class.")
+    for key in config:
+        if str(key).startswith("_") and key not in _OWN_KEYS + _HYDRA_KEYS:
+            raise unknown(f"key in algorithm {name}:", key, _OWN_KEYS + _HYDRA_KEYS)
+    wants = config.get("_input_", "encoded")
+    if wants not in _INPUTS:
+        raise unknown(f"_input_ in algorithm {name}:", wants, _INPUTS)
+    arguments = {key: value for key, value in config.items() if key not in _OWN_KEYS}
+    _check_arguments(name, arguments)
+    recipe = Recipe.of(arguments)
+    estimator = _build(name, recipe)
+    if not _is_classifier(estimator):
+        raise UserError(
+            f"Algorithm {name} is a {type(estimator).__name__}, which is not a scikit-learn "
+            "classifier: it needs fit, get_params, set_params, and predict_proba or predict."
+        )
+    encode = wants == "encoded" and not isinstance(estimator, TableClassifier)
+    label = str(config.get("_label_", name))
+    recipe = replace(recipe, encode=encode)
+    return Method(name, label, arguments, recipe, estimator, parameters_of(estimator))
+
+
+def _is_classifier(estimator: Any) -> bool:
+    if not all(hasattr(estimator, name) for name in ("fit", "get_params", "set_params")):
+        return False
+    if isinstance(estimator, BaseEstimator) and (
+        is_regressor(estimator) or is_clusterer(estimator)
+    ):
+        return False
+    return any(
+        hasattr(estimator, name) for name in ("predict_proba", "decision_function", "predict")
+    )
+
+
+def _nodes(config: Any) -> Iterator[Config]:
+    """Every mapping with a `_target_` in a config, at any depth."""
+    if isinstance(config, dict):
+        if "_target_" in config:
+            yield config
+        config = list(config.values())
+    if isinstance(config, list):
+        for child in config:
+            yield from _nodes(child)
+
+
+def _targets(config: Config) -> list[Any]:
+    return [get_object(node["_target_"]) for node in _nodes(config)]
+
+
+def _check_arguments(name: str, config: Config) -> None:
+    for node in _nodes(config):
+        try:
+            target = get_object(str(node["_target_"]))
+        except Exception as error:  # importing the user's module may raise anything
+            raise UserError(
+                f"Algorithm {name} needs {node['_target_']}, which cannot be imported "
+                f"({_cause(error)}). Check the spelling, or install the package."
+            ) from error
+        if not (inspect.isclass(target) and issubclass(target, BaseEstimator)):
+            continue
+        accepted = inspect.signature(target).parameters
+        if all(one.kind is not one.VAR_KEYWORD for one in accepted.values()):
+            for key in node:
+                if key not in accepted and key not in _HYDRA_KEYS:
+                    raise unknown(f"parameter of {target.__name__} in {name}:", key, accepted)
+
+
+def _build(name: str, recipe: Recipe) -> Any:
+    try:
+        return recipe.build()
+    except Exception as error:  # so may the user's constructor
+        raise UserError(f"Cannot build algorithm {name}: {_cause(error)}") from error
+
+
+def _cause(error: BaseException) -> str:
+    """Hydra wraps what went wrong in several lines of its own."""
+    cause = error.__cause__ or error
+    return f"{type(cause).__name__}: {one_line(cause)}"
+
+
+def _nearest_values(estimator: Any) -> Iterator[str]:
+    """Advice for each parameter whose value misses all of its options or ranges."""
+    values = estimator.get_params(deep=False)
+    for key, constraints in estimator._parameter_constraints.items():
+        value = values.get(key)
+        rules = constraints if isinstance(constraints, list) else []
+        if isinstance(value, str):
+            words = [
+                word for rule in rules if isinstance(rule, StrOptions) for word in rule.options
+            ]
+            if words and value not in words:
+                yield f" Did you mean {nearest(value, sorted(words))!r}?"
+        elif is_number(value) and math.isfinite(value):
+            ranges = [rule for rule in rules if isinstance(rule, Interval)]
+            edges = [
+                edge
+                for rule in ranges
+                for edge in (round(value), rule.left, rule.right)
+                if edge is not None and rule.is_satisfied_by(edge)
+            ]
+            if edges and not any(rule.is_satisfied_by(value) for rule in ranges):
+                yield f" The nearest valid value is {min(edges, key=lambda e: abs(e - value))}."

@@ -1,0 +1,133 @@
+"""Where a run's results and report go, so that different runs never share a folder unasked."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from ensembench.errors import UserError
+from ensembench.planning.catalog import Catalog
+from ensembench.planning.overrides import Override, value_text
+from ensembench.planning.request import Request
+from ensembench.results import holds_results, read_manifest, study_folders
+from ensembench.scoring.seeds import digest
+
+_LONGEST_WORDS = 48
+
+
+@dataclass(frozen=True)
+class Destination:
+    out: Path
+    name: str
+    study: str  # the subfolder of a paper's further study; otherwise empty
+    identity: str  # the same for the stages of one run, and for that run repeated
+
+    @property
+    def root(self) -> Path:
+        return self.out / "results" / self.name
+
+    @property
+    def results(self) -> Path:
+        return self.root / self.study
+
+    @property
+    def report(self) -> Path:
+        return self.out / "reports" / self.name
+
+    def folders_of_other_runs(self) -> list[Path]:
+        """The folders that would be read into this run's report, but were not written by it."""
+        main = [self.root] if holds_results(self.root) else []
+        runs = {folder: read_manifest(folder) for folder in main + study_folders(self.root)}
+        return [
+            folder
+            for folder, run in runs.items()
+            if run.get("identity") != self.identity
+            and (folder == self.root or (run["paper"] and run["study"] == folder.name))
+        ]
+
+
+@dataclass(frozen=True)
+class Namer:
+    """Names the runs of one command."""
+
+    out: Path
+    given: str | None  # --name
+    overrides: Sequence[Override]
+    catalog: Catalog
+    command: str
+
+    def destinations(self, requests: Sequence[Request]) -> list[Destination]:
+        families = [self._family(request) for request in requests]
+        return [
+            self._destination(request, family, is_alone=len(set(families)) == 1)
+            for request, family in zip(requests, families, strict=True)
+        ]
+
+    def _family(self, request: Request) -> str:
+        """What the stages that share a report have in common."""
+        paper, experiment = request.config["paper"], request.experiment
+        if self.command == "quick":
+            return f"quick-{paper}"
+        if experiment is None:
+            return ""
+        return paper if experiment in (paper, f"{paper}_{request.config['study']}") else experiment
+
+    def _destination(self, request: Request, family: str, *, is_alone: bool) -> Destination:
+        overrides = [one for one in self.overrides if one.key != "experiment"]
+        identity = digest(
+            [family, request.variant],
+            [(one.key, one.adds, one.removes, value_text(one.values)) for one in overrides],
+            [(_file_hash(file.path), file.target, file.options) for file in request.files],
+            self._own_configs(request),
+        )[:16]
+        study = request.config["study"] if request.config["paper"] else "table"
+
+        def at(*words: str, folder: str = "") -> Destination:
+            name = PurePath(folder, "-".join(filter(None, words))).as_posix()
+            return Destination(self.out, name, "" if study == "table" else study, identity)
+
+        variant = _slug([request.variant])
+        if self.given is not None:
+            return at(self.given, variant) if is_alone else at(family, variant, folder=self.given)
+        is_as_shipped = not (overrides or request.files or variant)
+        if is_as_shipped and not at(family).folders_of_other_runs():
+            return at(family)
+        words = [file.path.name.partition(".")[0] for file in request.files]
+        return at(family, _slug(words + list(map(_words, overrides))), variant, identity[:8])
+
+    def _own_configs(self, request: Request) -> list[object]:
+        """An edit to the user's YAML makes a different run. An upgrade of ours does not."""
+        experiments = {request.experiment: request.config} if request.experiment else {}
+        groups = {
+            "experiment": experiments,
+            "dataset": request.datasets,
+            "algorithm": request.algorithms,
+            "protocol": {request.protocol.name: str(request.protocol)},
+        }
+        return [
+            config
+            for group, configs in groups.items()
+            for name, config in configs.items()
+            if self.catalog.is_users(group, name)
+        ]
+
+
+def _words(override: Override) -> str:
+    values = [value_text(value) for value in override.values]
+    if override.key in ("dataset", "algorithm", "protocol", "metric"):
+        return "-".join(["no"] * override.removes + values)
+    key = override.key.rpartition(".")[2]
+    return key if len(values) > 1 else f"{key}-{values[0]}"
+
+
+def _slug(words: Sequence[str]) -> str:
+    return "-".join(re.findall(r"\w+(?:\.\d+)?", " ".join(words)))[:_LONGEST_WORDS].strip("-.")
+
+
+def _file_hash(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error

@@ -1,0 +1,56 @@
+"""Run tasks in worker processes on this machine."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from multiprocessing.connection import wait
+
+from ensembench.running.tasks import Event, Notice, Task
+from ensembench.running.worker import Worker
+from ensembench.scoring.split import Data
+
+# A fork starts with every library imported, which saves seconds. Elsewhere it is not safe.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+
+
+class Pool:
+    """Workers start when there is work for them, and serve every stage of a command."""
+
+    def __init__(self, jobs: int, timeout: float | None) -> None:
+        self._jobs = jobs
+        self._timeout = timeout
+        self._workers: list[Worker] = []
+
+    def run(self, tasks: Iterator[Task], data: Mapping[str, Data]) -> Iterator[Event]:
+        """Each task with its reply, as they finish. Tasks are drawn only as workers fall idle."""
+        busy: dict[Worker, Task] = {}
+        events: list[Event] = []
+        while True:
+            # Work goes out before replies are handed on, so that no worker waits for the store.
+            while len(busy) < self._jobs and (task := next(tasks, None)):
+                worker = self._idle_worker(busy)
+                worker.send(task, data[task.data_key])
+                busy[worker] = task
+            yield from events
+            if not busy:
+                return
+            owners = {handle: worker for worker in busy for handle in worker.handles}
+            ready = {owners[handle] for handle in wait(list(owners), timeout=0.5)}
+            events = [] if ready else [Notice.WAITING]
+            for worker in ready:
+                message = worker.receive()
+                events.append(
+                    message if isinstance(message, Notice) else (busy.pop(worker), message)
+                )
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().close()
+
+    def _idle_worker(self, busy: Mapping[Worker, Task]) -> Worker:
+        for worker in [one for one in self._workers if one not in busy]:
+            if worker.is_alive:
+                return worker
+            self._workers.remove(worker)
+            worker.close()
+        self._workers.append(Worker(_START_METHOD, self._timeout))
+        return self._workers[-1]

@@ -1,0 +1,100 @@
+"""Compute what a plan lacks, and store each split as it finishes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from rich.console import Console
+
+from ensembench.errors import UserError
+from ensembench.planning.plan import Plan
+from ensembench.running.progress import ProgressDisplay
+from ensembench.running.schedule import Schedule
+from ensembench.running.store import SplitRecord, Store
+from ensembench.running.tasks import Event, Failed, Notice, Refused, Task
+from ensembench.scoring.protocols import Split
+from ensembench.scoring.split import Data
+
+_MOST_WARNINGS = 10
+
+Records = list[dict[Split, SplitRecord]]  # by cell
+
+
+class Dispatcher(Protocol):
+    def run(self, tasks: Iterator[Task], data: Mapping[str, Data]) -> Iterator[Event]: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Harvest:
+    """Every score of a plan, stored or new, and the tasks that gave none."""
+
+    records: Records
+    failures: list[tuple[Task, Failed]]
+
+
+class Runner:
+    """Serves all the stages of a command, with the same workers."""
+
+    def __init__(
+        self, store: Store, dispatcher: Dispatcher, console: Console, *, fresh: bool
+    ) -> None:
+        self._store = store
+        self._dispatcher = dispatcher
+        self._console = console
+        self._fresh = fresh
+        self._told = {Notice.WAITING}
+        self._warnings: set[str] = set()
+
+    def stored(self, plan: Plan) -> Records:
+        return [{} if self._fresh else self._store.read(cell.key) for cell in plan.cells]
+
+    def run(self, plan: Plan, records: Records, schedule: Schedule) -> Harvest:
+        """Add the scheduled tasks' scores to `records`."""
+        failures = []
+        keys = [cell.key for cell in plan.cells]
+        data = {cell.source.dataset.digest: cell.source.data for cell in plan.cells}
+        events = self._dispatcher.run(schedule.tasks(), data) if schedule.n_tasks else iter(())
+        with ProgressDisplay(self._console, schedule) as progress:
+            for event in events:
+                progress.refresh()
+                if isinstance(event, Notice):
+                    self._notice(event)
+                    continue
+                task, reply = event
+                progress.advance()
+                if isinstance(reply, Refused):
+                    raise _refusal(task, reply)
+                if isinstance(reply, Failed):
+                    failures.append((task, reply))
+                    schedule.record(task, 0.0)
+                    continue
+                fit = (task.sizes, reply.scores, reply.seconds)
+                self._store.write(keys[task.cell], plan.cells[task.cell].names, task.split, *fit)
+                records[task.cell].setdefault(task.split, SplitRecord()).add(*fit)
+                schedule.record(task, reply.seconds)
+                for warning in reply.warnings:
+                    self._warn_once(f"{task.trial.algorithm}: {warning}")
+        return Harvest(records, failures)
+
+    def _notice(self, notice: Notice) -> None:
+        if notice not in self._told:
+            self._told.add(notice)
+            self._console.print(notice.value)
+
+    def _warn_once(self, text: str) -> None:
+        if text not in self._warnings and len(self._warnings) < _MOST_WARNINGS:
+            self._warnings.add(text)
+            self._console.print(text)
+
+
+def _refusal(task: Task, reply: Refused) -> UserError:
+    ours, theirs = task.code.parts(), reply.parts
+    differing = sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
+    names = ", ".join(name.removesuffix(".*") for name in differing[:4])
+    return UserError(
+        f"A worker is refused: its code differs from this process's, in {names}"
+        f"{' and more' if len(differing) > 4 else ''}. "
+        "Install the same versions of Python and of these packages on every worker."
+    )

@@ -1,0 +1,78 @@
+"""A process that fits one split at a time, so that its death is that split's alone."""
+
+import multiprocessing
+import os
+import signal
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from multiprocessing.util import Finalize
+from pathlib import Path
+from typing import Any
+
+from ensembench.running.service import serve
+from ensembench.running.tasks import Failed, Notice, Reply, Task
+from ensembench.scoring.split import Data
+
+
+class Worker:
+    """Send a task, wait until one of `handles` is ready, and receive. Replace it once it died."""
+
+    def __init__(
+        self, start_method: str, timeout: float | None, import_paths: Sequence[str] = ()
+    ) -> None:
+        descriptor, name = tempfile.mkstemp(prefix="ensembench-", suffix=".log")
+        os.close(descriptor)
+        self._crash_path = Path(name)
+        self._timeout = timeout
+        self._data_sent: set[str] = set()
+        context: Any = multiprocessing.get_context(start_method)
+        self._connection, far_end = context.Pipe()
+        self._process = context.Process(
+            target=serve, args=(far_end, self._crash_path, timeout, import_paths)
+        )
+        self._process.start()
+        # multiprocessing waits for its children at exit, and this one would wait for us.
+        Finalize(self, self._process.kill, exitpriority=0)
+        far_end.close()
+
+    @property
+    def handles(self) -> list[Any]:
+        return [self._connection, self._process.sentinel]
+
+    @property
+    def is_alive(self) -> bool:
+        return bool(self._process.is_alive())
+
+    def send(self, task: Task, data: Data) -> None:
+        is_new = task.data_key not in self._data_sent
+        self._data_sent.add(task.data_key)
+        with suppress(ConnectionError):  # `receive` reports the death
+            self._connection.send((task, data if is_new else None))
+
+    def receive(self) -> Reply | Notice:
+        with suppress(EOFError, OSError):
+            if self._connection.poll():
+                message: Reply | Notice = self._connection.recv()
+                return message
+        self._process.join(timeout=1)  # it may have closed its end just before it exits
+        self.kill()
+        self._process.join()
+        return self._cause_of_death()
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._process.join()
+        self._connection.close()
+        self._crash_path.unlink(missing_ok=True)
+
+    def _cause_of_death(self) -> Failed:
+        log = self._crash_path.read_text(errors="replace")
+        if log.startswith("Timeout"):
+            return Failed(f"Timeout: the split ran for more than {self._timeout:g} seconds", log)
+        code = self._process.exitcode
+        how = f"exit status {code}" if code >= 0 else f"signal {-code}, {signal.strsignal(-code)}"
+        return Failed(f"The worker process died ({how})", log)

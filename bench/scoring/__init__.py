@@ -1,0 +1,1 @@
+"""All that decides a score: splitting, building, fitting. A change here recomputes every split."""

@@ -1,0 +1,14 @@
+# Every key that an experiment may set, with its default.
+title: null
+dataset: []
+algorithm: []
+protocol: cv5x2
+seed: 0
+metric: auc
+control: null       # the algorithm that the others are tested against
+overrides: []       # as on the command line, which comes later and wins
+subspace_steps: {}  # data set -> step: sweep max_features from 1 to the set's column count
+groups: {}          # title -> data sets that are also reported apart
+banner: ""          # a label for the top of the report
+paper: null         # the paper whose figures the report sets beside ours
+study: table        # which part of that paper

@@ -1,0 +1,4 @@
+# Stratified k-fold cross-validation.
+kind: kfold
+repeats: 1
+folds: 10
