@@ -1,0 +1,1 @@
+"""De Bock, Coussement and Van den Poel: ensembles of generalized additive models."""

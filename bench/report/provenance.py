@@ -1,0 +1,86 @@
+"""What a reader must know to trust or repeat a run: warnings, failures, sources and versions."""
+
+from collections.abc import Sequence
+
+from ensembench.report.model import Block, Cell, Section, Table, counted
+from ensembench.report.run import Run
+from ensembench.stats.cells import name_competitors
+
+_HASH_DIGITS = 12
+
+
+def warnings(runs: Sequence[Run]) -> list[str]:
+    """What limits the whole report, for the top of the page."""
+    found = _distinct([run.manifest["banner"] for run in runs])
+    if departures := _distinct([text for run in runs for text in run.manifest["departures"]]):
+        found.append(f"This run departs from the experiment as shipped: {'; '.join(departures)}.")
+    if gaps := sum((run.attempted & ~run.cells.whole).sum().sum() for run in runs):
+        found.append(
+            f"Splits failed or are missing in {counted(gaps, 'cell')}. "
+            "Such a cell has no mean, and no rank, test or verdict uses it."
+        )
+    absent = [r.set_label(name) for r in runs for name in r.datasets if name not in r.available]
+    if absent:
+        found.append(f"Not run, for lack of the data: {', '.join(_distinct(absent))}.")
+    return found
+
+
+def commands(runs: Sequence[Run]) -> list[str]:
+    return _distinct([run.manifest["command"] for run in runs])
+
+
+def provenance(runs: Sequence[Run]) -> Section:
+    notes = _distinct([note for run in runs for note in run.manifest["notes"]])
+    blocks: list[Block] = [*_failures(runs), _sources(runs), *notes]
+    blocks += _distinct([_protocol(run) for run in runs])
+    versions = [", ".join(f"{k} {v}" for k, v in run.manifest["versions"].items()) for run in runs]
+    blocks += [f"Versions: {text}." for text in _distinct(versions)]
+    return Section("How this was made", blocks)
+
+
+def _protocol(run: Run) -> str:
+    protocol = run.manifest["protocol"]
+    return (
+        f"Protocol {protocol['name']}: {counted(protocol['splits'], 'split')}, each tested on "
+        f"{protocol['test_fraction']:.0%} of the rows. Seed {run.manifest['seed']}."
+    )
+
+
+def _failures(runs: Sequence[Run]) -> list[Table]:
+    rows = []
+    for run in runs:
+        failures = run.results.failures
+        names = name_competitors(failures, run.axes)
+        for (dataset, name), errors in failures["error"].groupby([failures["dataset"], names]):
+            texts = [run.set_label(dataset), run.label(name), len(errors), errors.iloc[0]]
+            rows.append([Cell(str(text)) for text in texts])
+    header = ["Data set", "Algorithm", "Failed splits", "First error"]
+    caption = "The tracebacks are in the run's failures.csv. The next run retries these splits."
+    return [Table("failures", "Failures", caption, header, rows, prose=True)] if rows else []
+
+
+def _sources(runs: Sequence[Run]) -> Table:
+    rows: dict[tuple[str, str], list[Cell]] = {}
+    for run in runs:
+        for name, facts in run.datasets.items():
+            if "unavailable" in facts:
+                cells = [Cell(f"Not run: {facts['unavailable']}", shade="gap")]
+            else:
+                stand_in = ["A stand-in."] if facts["stand_in"] else []
+                digest = facts["hash"][:_HASH_DIGITS]
+                credit = " ".join(filter(None, [facts["credit"], facts["licence"]]))
+                cells = [
+                    Cell(
+                        facts["source"],
+                        note=f"{facts['rows']:,} rows, {facts['columns']:,} columns, hash {digest}",
+                    ),
+                    Cell(" ".join([*stand_in, *facts["caveats"]]), note=credit),
+                ]
+            rows.setdefault((name, facts.get("hash", "")), [Cell(run.set_label(name)), *cells])
+    header = ["Data set", "Source", "Caveats and credit"]
+    caption = "The hash is that of the prepared data."
+    return Table("sources", "Data sources", caption, header, list(rows.values()), prose=True)
+
+
+def _distinct(texts: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, texts)))

@@ -1,0 +1,104 @@
+"""Writes a report's files, the index of runs, and the summary in the terminal."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+
+from rich.console import Console
+
+from ensembench.files import staged, write_atomically
+from ensembench.report import formats
+from ensembench.report.model import Cell, Chart, Page, Table
+from ensembench.report.page import build_page, read_runs
+from ensembench.report.provenance import commands, warnings
+from ensembench.report.terminal import print_claims, print_line, print_table
+
+SUMMARY = "summary.json"
+_OWNED = ("tables/*.csv", "tables/*.tex", "figures/*.svg", "figures/*.pdf")
+
+
+def write_report(results_dir: Path | str, report_dir: Path | str) -> Path:
+    """Write the report of a results folder, and return the path of its index.html.
+
+    Every file is on disk before any is replaced, so a failure leaves the old report whole.
+    """
+    report_dir = Path(report_dir)
+    runs = read_runs(Path(results_dir))
+    page = build_page(runs)
+    contents = _render(page, warnings(runs), commands(runs))
+    with ExitStack() as stack:
+        drafts = {
+            report_dir / name: stack.enter_context(staged(report_dir / name, content))
+            for name, content in contents.items()
+        }
+        for path, draft in drafts.items():
+            draft.replace(path)
+    for stale in {path for pattern in _OWNED for path in report_dir.glob(pattern)} - set(drafts):
+        stale.unlink(missing_ok=True)
+    _write_index(report_dir.parent)
+    return report_dir / "index.html"
+
+
+def print_summary(results_dir: Path | str, console: Console) -> None:
+    """Print the table of scores, the findings and, for a paper, the verdicts."""
+    runs = read_runs(Path(results_dir))
+    page = build_page(runs)
+    for block in page.blocks:
+        if isinstance(block, Table) and block.name in ("scores", "table2"):
+            print_table(block, console)
+    if judged := [claim for claim in page.claims if claim.checks]:
+        print_claims(judged, console)
+    for text in [*page.findings, *warnings(runs)]:
+        print_line(text, console)
+
+
+def _render(page: Page, cautions: list[str], run_with: list[str]) -> dict[str, str | bytes]:
+    """The content of every file, by its path in the report."""
+    contents: dict[str, str | bytes] = {}
+    tables = [block for block in page.blocks if isinstance(block, Table)]
+    for table in [*tables, *_claims_table(page)]:
+        contents[f"tables/{table.name}.csv"] = formats.csv_text(table)
+        contents[f"tables/{table.name}.tex"] = formats.render("table.tex", table=table)
+    pictures = {}
+    for chart in (block for block in page.blocks if isinstance(block, Chart)):
+        from ensembench.report.drawing import draw  # Matplotlib is slow to load.
+
+        picture = pictures[chart.name] = draw(chart.plot)
+        contents[f"figures/{chart.name}.svg"] = picture.svg
+        contents[f"figures/{chart.name}.pdf"] = picture.pdf
+    summary = {
+        "title": page.title,
+        "subtitle": page.subtitle,
+        "findings": page.findings,
+        "warnings": cautions,
+        "verdicts": page.tally,
+    }
+    contents[SUMMARY] = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
+    for name in ("README.md", "index.html"):
+        contents[name] = formats.render(
+            name, page=page, warnings=cautions, commands=run_with, pictures=pictures
+        )
+    return contents
+
+
+def _claims_table(page: Page) -> list[Table]:
+    rows = []
+    for claim in page.claims:
+        evidence = [f"{check.evidence} [{check.verdict}]" for check in claim.checks]
+        texts = [claim.statement, claim.rule, " ".join([claim.scope, *evidence]), claim.verdict]
+        rows.append([Cell(str(text)) for text in texts])
+    header = ["Claim", "Rule", "Evidence", "Verdict"]
+    return (
+        [Table("claims", "Claims", page.subtitle + ".", header, rows, prose=True)] if rows else []
+    )
+
+
+def _write_index(folder: Path) -> None:
+    """Link the reports in a folder, and those one level down, such as reference/debock2009."""
+    reports = {}
+    for path in sorted([*folder.glob(f"*/{SUMMARY}"), *folder.glob(f"*/*/{SUMMARY}")]):
+        try:
+            reports[path.parent.relative_to(folder).as_posix()] = json.loads(path.read_bytes())
+        except ValueError:
+            continue  # Another report's damaged summary must not cost this one.
+    write_atomically(folder / "index.html", formats.render("runs.html", reports=reports))

@@ -1,0 +1,33 @@
+"""One colour and one marker for each algorithm."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+
+import yaml
+
+_SPARE_MARKERS = "<>hH8"
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    marker: str
+
+
+def assign_styles(algorithms: Iterable[str]) -> dict[str, Style]:
+    """Built-in algorithms have a fixed style. Others get one by name, from the unused colours."""
+    sheet = yaml.safe_load((files("ensembench.conf") / "papers/styles.yaml").read_bytes())
+    colours, fixed = sheet["colours"], sheet["algorithms"]
+    names = set(algorithms)
+    styles = {name: Style(colours[fixed[name][0]], fixed[name][1]) for name in names & set(fixed)}
+    for name in sorted(names - set(fixed)):
+        choices = [Style(c, marker) for c in colours.values() for marker in _SPARE_MARKERS]
+        start = zlib.crc32(name.encode()) % len(choices)
+        taken = list(styles.values())
+        styles[name] = min(
+            choices[start:] + choices[:start],
+            key=lambda style: (style in taken, sum(style.colour == t.colour for t in taken)),
+        )
+    return styles

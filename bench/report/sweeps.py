@@ -1,0 +1,125 @@
+"""Tables, curves and heat maps of swept parameters."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+import pandas as pd
+
+from ensembench.report.model import Block, Cell, Chart, Table
+from ensembench.report.plots import HeatMaps, Panel, Panels, Series
+from ensembench.report.run import Run
+from ensembench.report.scores import score_caption, score_cells
+from ensembench.stats.cells import name_competitors, value_text
+
+BAND = "Lines are means over splits; bands reach one standard deviation either way."
+_LOG_SCALE_FROM = 100
+
+
+def sweep_table(run: Run, name: str) -> Table:
+    """A row for each setting and a column for each data set."""
+    columns = [score_cells(run, run.cells, dataset) for dataset in run.available]
+    rows = [
+        [
+            Cell(run.label(algorithm)),
+            *(_value_cell(value) for value in values),
+            *(column[position] for column in columns),
+        ]
+        for position, (algorithm, *values) in enumerate(run.settings.itertuples(index=False))
+    ]
+    header = ["Algorithm", *run.axes, *map(run.set_label, run.available)]
+    title = f"{run.metric.label} by {' and '.join(run.axes)}"
+    return Table(name, title, score_caption(run), header, rows)
+
+
+def sweep_charts(run: Run) -> list[Block]:
+    """Curves for each numeric axis, and heat maps for each two."""
+    axes = [
+        axis
+        for axis, values in run.manifest["axes"].items()
+        if run.is_numeric(axis) and len(values) > 1 and axis != "seed"
+    ]
+    charts: list[Block] = []
+    for axis in axes:
+        charts += curve_chart(run, axis, f"curves_{axis}", f"{run.metric.label} by {axis}", axis)
+    for pair in combinations(axes, 2):
+        charts += _heat_maps(run, list(pair))
+    return charts
+
+
+def curve_chart(
+    run: Run,
+    axis: str,
+    name: str,
+    title: str,
+    x_label: str,
+    marks: Mapping[str, float] | None = None,
+    counts: tuple[str, str] | None = None,
+) -> list[Chart]:
+    """A panel for each data set, unless there is nothing to draw.
+
+    `marks` puts a vertical line in panels. `counts` is a column of scores.csv and its label, to
+    draw on a log scale in place of the metric.
+    """
+    column, y_label = counts or (None, run.metric.label)
+    series: dict[str, list[Series]] = {dataset: [] for dataset in run.available}
+    for label, competitors, variant in _lines(run):
+        is_swept = run.settings.loc[competitors, axis].notna().all()
+        profile = run.profile(competitors, [axis] if is_swept else [], column)
+        for dataset, drawn in series.items():
+            if (values := profile.of(dataset)).notna().any():
+                style, spread = run.style(competitors[0]), profile.sd.loc[dataset]
+                drawn.append(
+                    Series(label, style, values, "line" if is_swept else "level", spread, variant)
+                )
+    panels = [
+        Panel(run.set_label(dataset), drawn, (marks or {}).get(dataset))
+        for dataset, drawn in series.items()
+        if drawn
+    ]
+    caption = BAND + _averaging(run, [axis])
+    if any(line.kind == "level" for panel in panels for line in panel.series):
+        caption += " A flat line is an algorithm without this parameter."
+    plot = Panels(panels, x_label, y_label, _is_geometric(run, axis), log_y=bool(counts))
+    return [Chart(name, title, caption, plot)] if panels else []
+
+
+def _lines(run: Run) -> Iterator[tuple[str, list[str], int]]:
+    """The label, competitors and variant of each line: an algorithm at one worded setting."""
+    worded = [axis for axis in run.axes if not run.is_numeric(axis)]
+    for algorithm in run.algorithms:
+        names = name_competitors(run.settings.loc[run.competitors_of(algorithm)], worded)
+        for variant, name in enumerate(names.unique()):
+            label = run.label(algorithm) + name.removeprefix(algorithm)
+            yield label, list(names.index[names == name]), variant
+
+
+def _heat_maps(run: Run, axes: list[str]) -> list[Chart]:
+    grids = {}
+    for label, competitors, _ in _lines(run):
+        if run.settings.loc[competitors, axes].notna().all(axis=None):
+            profile = run.profile(competitors, axes)
+            for dataset in run.available:
+                if (values := profile.of(dataset)).notna().any():
+                    grids[f"{run.set_label(dataset)}: {label}"] = values.unstack()
+    title = f"{run.metric.label} by {axes[0]} and {axes[1]}"
+    caption = "Means over splits. Yellow is better; each panel has its own scale."
+    plot = HeatMaps(grids, run.metric.higher_is_better)
+    name = f"heat_{axes[0]}_{axes[1]}"
+    return [Chart(name, title, caption + _averaging(run, axes), plot)] if grids else []
+
+
+def _averaging(run: Run, shown: list[str]) -> str:
+    others = [axis for axis in run.axes if run.is_numeric(axis) and axis not in shown]
+    return f" Scores are averaged over {' and '.join(others)}." if others else ""
+
+
+def _is_geometric(run: Run, axis: str) -> bool:
+    """Whether the values span decades and bunch at the low end, as 0.01, 0.1, 1, 10 do."""
+    values = pd.Series(run.manifest["axes"][axis])
+    low, high = values.min(), values.max()
+    return bool(low > 0 and high >= _LOG_SCALE_FROM * low and values.median() < high / 5)
+
+
+def _value_cell(value: object) -> Cell:
+    text = "" if pd.isna(value) else value_text(value)
+    return Cell(text, data={"": value if isinstance(value, int | float) else text})
