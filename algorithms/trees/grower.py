@@ -15,7 +15,8 @@ from ensembench.algorithms.trees.scores import (
     target_of,
     weight_of,
 )
-from ensembench.algorithms.trees.splitter import Split, Workspace, best_split, make_workspace
+from ensembench.algorithms.trees.splitter import Split, best_split
+from ensembench.algorithms.trees.workspace import Workspace, make_workspace
 
 # A node that waits to be split: its place in the tree, its run of rows, its depth and its tally.
 _PLACE, _START, _END, _DEPTH, _TALLY = range(5)
@@ -35,21 +36,14 @@ def grow_forest(
     columns allowed). Either may have one line, which then serves all trees.
     """
     n_rows, n_columns = columns.bins.shape
-    allowed = np.arange(n_columns)[None] if subspaces is None else subspaces
-    allowed = allowed.astype(np.uint32)
+    allowed = (np.arange(n_columns)[None] if subspaces is None else subspaces).astype(np.uint32)
     work = make_workspace(columns, rules.n_drawn)
-    scratch = (
-        np.empty(allowed.shape[1], np.uint32),
-        np.empty(n_rows + 1, np.uint32),
-        np.empty((n_rows + 1, 5), np.int64),
-        np.empty((2, columns.n_levels.max() + 2), np.int64),
-    )
     capacity = max(_NODES_AT_ONCE, 2 * n_rows)
     parts: list[Forest] = []
     done = 0
     while done < len(seeds):
         nodes, starts = np.empty(capacity, NODE), np.zeros(len(seeds) - done + 1, np.int64)
-        grown = _grow(columns, tallies, allowed, seeds, done, rules, work, scratch, nodes, starts)
+        grown = grow_into(nodes, starts, columns, tallies, allowed, seeds, done, rules, work)
         if grown:
             nodes.resize(starts[grown], refcheck=False)
             parts.append(Forest(nodes, starts[: grown + 1]))
@@ -59,7 +53,9 @@ def grow_forest(
 
 
 @kernel(_nrt=False)
-def _grow(
+def grow_into(
+    nodes: NDArray,
+    starts: NDArray,
     columns: Columns,
     tallies: NDArray,
     allowed: NDArray,
@@ -67,12 +63,10 @@ def _grow(
     first: int,
     rules: Rules,
     work: Workspace,
-    scratch: tuple[NDArray, NDArray, NDArray, NDArray],
-    nodes: NDArray,
-    starts: NDArray,
 ) -> int:
     """Grow the trees from `first` on, until `nodes` is full. Gives the number finished."""
-    order, rows, waiting, children = scratch
+    order, rows, waiting = work.order[: allowed.shape[1]], work.rows, work.waiting
+    children = work.children
     for done in range(len(seeds) - first):
         member = first + done
         row_tallies, tree = tallies[member % len(tallies)], nodes[starts[done] :]

@@ -93,30 +93,41 @@ def estimate_error(score: float, node: int, rules: Rules) -> float:
 
 @inner_kernel(fastmath={"contract"})
 def estimate_scores(lefts: NDArray, count: int, node: int, rules: Rules, scores: NDArray) -> None:
-    """Score many two-way splits in float32, in loops that vectorise."""
+    """Score many two-way splits in float32, in loops that vectorise.
+
+    `lefts` is the tallies seen as int32 (w, a, w, a, ...): loading int64 would halve the lanes.
+    """
+    a, w = np.int32(target_of(node)), np.int32(weight_of(node))
     if rules.criterion == ENTROPY:
         for index in range(count):
-            scores[index] = _entropy_purity(lefts[index]) + _entropy_purity(node - lefts[index])
+            w1, a1 = lefts[2 * index], lefts[2 * index + 1]
+            scores[index] = _entropy_purity(a1, w1) + _entropy_purity(a - a1, w - w1)
         return
-    ridge, min_leaf = np.float32(rules.ridge), np.float32(rules.min_leaf)
+    ridge, min_leaf = np.float32(rules.ridge), np.int32(rules.min_leaf)
     flip = _counts_class_0(node, rules)
-    a, w = np.int32(target_of(node)), np.int32(weight_of(node))
     a = np.int32(w - a) if flip else a
     for index in range(count):
-        a_left, w_left = np.int32(target_of(lefts[index])), np.int32(lefts[index])
-        a_left = np.int32(w_left - a_left) if flip else a_left
-        a1, w1 = np.float32(a_left), np.float32(w_left)
-        a2, w2 = np.float32(np.int32(a - a_left)), np.float32(np.int32(w - w_left))
-        score = a1 * a1 / (w1 + ridge) + a2 * a2 / (w2 + ridge)
-        scores[index] = score if (w1 >= min_leaf) & (w2 >= min_leaf) else np.float32(0)
+        w1, a1 = lefts[2 * index], lefts[2 * index + 1]
+        a1 = np.int32(w1 - a1) if flip else a1
+        score = _square_purity(a1, w1, ridge) + _square_purity(a - a1, w - w1, ridge)
+        scores[index] = score if (w1 >= min_leaf) & (np.int32(w - w1) >= min_leaf) else _real(0)
+
+
+@inner_kernel(forceinline=True)
+def _real(count: int) -> np.float32:
+    # Numba widens integer arithmetic to 64 bits, which has no fast conversion.
+    return np.float32(np.int32(count))
+
+
+@inner_kernel(forceinline=True)
+def _square_purity(a: int, w: int, ridge: np.float32) -> np.float32:
+    return _real(a) * _real(a) / (_real(w) + ridge)
 
 
 @inner_kernel(forceinline=True, fastmath={"contract"})
-def _entropy_purity(tally: int) -> np.float32:
-    ones, weight = np.int32(target_of(tally)), np.int32(tally)
-    a, b, w = np.float32(ones), np.float32(np.int32(weight - ones)), np.float32(weight)
-    share = np.float32(1) / w
-    return w + a * _log(a * share) + b * _log(b * share)
+def _entropy_purity(a: int, w: int) -> np.float32:
+    ones, zeros, share = _real(a), _real(w - a), np.float32(1) / _real(w)
+    return _real(w) + ones * _log(ones * share) + zeros * _log(zeros * share)
 
 
 @inner_kernel(forceinline=True, fastmath={"contract"})

@@ -25,10 +25,11 @@ from ensembench.algorithms.trees.scores import (
     purity,
     weight_of,
 )
+from ensembench.algorithms.trees.workspace import Workspace
 
 _ONE = np.uint64(1)
 _FEW_ROWS = 48
-# A candidate's tag is (slot or rank) << 7 | bin << 1 | _BOUND.
+# A candidate's tag is slot << 7 | bin << 1 | _BOUND, or rank << 1 for a cut inside a bin.
 _BOUND = 1
 
 
@@ -38,36 +39,6 @@ class Split(NamedTuple):
     rank: int  # ranks up to this one go left; unused for a nominal column
     left: int  # their tally
     precedence: int  # the lower wins a tie
-
-
-class Workspace(NamedTuple):
-    """Scratch arrays. Those marked so are all zero between searches."""
-
-    by_bin: NDArray[np.int64]  # (drawn, N_BINS), zero
-    before_bin: NDArray[np.int64]  # (drawn, N_BINS): the tally of all lower bins
-    bin_sets: NDArray[np.uint64]  # (drawn,): first the occupied bins, then those to open
-    by_rank: NDArray[np.int64]  # zero
-    rank_bits: NDArray[np.uint64]  # which ranks are occupied, zero
-    lefts: NDArray[np.int64]  # candidates: the tally that each sends left
-    tags: NDArray[np.int64]
-    estimates: NDArray[np.float32]
-    spare_rows: NDArray[np.uint32]
-
-
-def make_workspace(columns: Columns, n_drawn: int) -> Workspace:
-    n_ranks = int(columns.bin_starts.max())
-    n_candidates = max(3 * N_BINS * n_drawn, n_ranks) + 16
-    return Workspace(
-        np.zeros((n_drawn, N_BINS), np.int64),
-        np.empty((n_drawn, N_BINS), np.int64),
-        np.empty(n_drawn, np.uint64),
-        np.zeros(n_ranks, np.int64),
-        np.zeros(n_ranks // 64 + 1, np.uint64),
-        np.ones(n_candidates, np.int64),
-        np.zeros(n_candidates, np.int64),
-        np.empty(n_candidates, np.float32),
-        np.empty(len(columns.bins) + 1, np.uint32),
-    )
 
 
 @inner_kernel(forceinline=True)
@@ -113,7 +84,7 @@ def best_split(
             floor = _estimate(count, node, best.score, rules, work)
             for index in range(np.int64(count)):
                 if work.estimates[index] >= floor:
-                    left, rank = work.lefts[index], work.tags[index] >> 7
+                    left, rank = work.lefts[index], work.tags[index] >> 1
                     best = _better(best, _cut(left, node, drawn[slot], slot, rank, rules))
     return best
 
@@ -142,22 +113,29 @@ def _better(best: Split, rival: Split) -> Split:
 def _tally_bins(
     columns: Columns, tallies: NDArray, rows: NDArray, drawn: NDArray, work: Workspace
 ) -> None:
-    if len(rows) <= _FEW_ROWS:
-        # Noting the occupied bins saves a walk over the many empty ones.
+    # Four rows at a time share the work of finding each column and its tallies.
+    n_fours = len(rows) // 4 if len(rows) > _FEW_ROWS else 0
+    for four in range(n_fours):
+        r0, r1, r2, r3 = rows[4 * four], rows[4 * four + 1], rows[4 * four + 2], rows[4 * four + 3]
+        b0, b1, b2, b3 = columns.bins[r0], columns.bins[r1], columns.bins[r2], columns.bins[r3]
+        t0, t1, t2, t3 = tallies[r0], tallies[r1], tallies[r2], tallies[r3]
         for slot in range(len(drawn)):
-            column, by_bin, occupied = drawn[slot], work.by_bin[slot], np.uint64(0)
-            for index in range(len(rows)):
-                bin_ = columns.bins[rows[index], column]
-                by_bin[bin_] += tallies[rows[index]]
-                occupied |= _ONE << np.uint64(bin_)
-            work.bin_sets[slot] = occupied
-        return
-    for index in range(len(rows)):
-        bins, tally = columns.bins[rows[index]], tallies[rows[index]]
-        for slot in range(len(drawn)):
-            work.by_bin[slot, bins[drawn[slot]]] += tally
+            column, by_bin = drawn[slot], work.by_bin[slot]
+            bin0, bin1, bin2, bin3 = b0[column], b1[column], b2[column], b3[column]
+            by_bin[bin0] += t0
+            by_bin[bin1] += t1
+            by_bin[bin2] += t2
+            by_bin[bin3] += t3
+    rest = rows[4 * n_fours :]
     for slot in range(len(drawn)):
-        work.bin_sets[slot] = columns.all_bins[drawn[slot]]
+        # With few rows, noting the occupied bins saves a walk over the many empty ones.
+        column, by_bin = drawn[slot], work.by_bin[slot]
+        occupied = columns.all_bins[column] if n_fours else np.uint64(0)
+        for index in range(len(rest)):
+            bin_ = columns.bins[rest[index], column]
+            by_bin[bin_] += tallies[rest[index]]
+            occupied |= _ONE << np.uint64(bin_)
+        work.bin_sets[slot] = occupied
 
 
 @inner_kernel(forceinline=True)
@@ -188,7 +166,7 @@ def _list_bin_cuts(node: int, slot: int, wide: int, count: int, work: Workspace)
 def _estimate(count: int, node: int, best_score: float, rules: Rules, work: Workspace) -> float:
     """Estimate the candidates. Gives a floor: those under it cannot win, nor tie."""
     # Rounded up to whole vectors, whose spare lanes nobody reads.
-    estimate_scores(work.lefts, (np.int64(count) + 7) & -8, node, rules, work.estimates)
+    estimate_scores(work.left_halves, (np.int64(count) + 7) & -8, node, rules, work.estimates)
     top = np.int32(0)
     for index in range(np.int64(count)):
         # Floats that are not negative order as their bits do, and an integer maximum vectorises.
@@ -232,7 +210,7 @@ def _list_rank_cuts(bin_starts: NDArray, node: int, slot: int, work: Workspace) 
                 bits &= bits - _ONE
                 left += work.by_rank[rank]
                 work.by_rank[rank] = 0
-                work.lefts[count], work.tags[count] = left, np.int64(rank) << 7
+                work.lefts[count], work.tags[count] = left, np.int64(rank) << 1
                 count += np.uint64(left != node)
     return count
 
