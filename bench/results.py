@@ -76,7 +76,6 @@ def _read_table(path: Path, axes: Mapping[str, list[Any]]) -> pd.DataFrame:
             dtype=dict.fromkeys([*_TEXT_COLUMNS, *worded], str),
             keep_default_na=False,  # a data set may be called "NA"
             na_values=[""],
-            float_precision="round_trip",
         )
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot read {path}: {one_line(error)}") from error

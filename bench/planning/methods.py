@@ -1,6 +1,7 @@
 """Turn each algorithm's config into checked recipes, one for each point of the sweep."""
 
 import inspect
+import logging
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +25,9 @@ SIZE = "n_estimators"
 _INPUTS = ("encoded", "frame")
 _OWN_KEYS = ("_label_", "_input_")
 _HYDRA_KEYS = ("_target_", "_args_", "_partial_", "_convert_", "_recursive_")
+
+# Hydra would log a failed import before we explain it.
+logging.getLogger("hydra.utils").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hydra.core.override_parser import types
@@ -86,7 +86,7 @@ def _values(word: str, parsed: types.Override) -> tuple[Any, ...]:
     if isinstance(value, types.RangeSweep):
         return _range(word, value)
     if isinstance(value, types.ChoiceSweep):
-        choices = parsed.sweep_iterator(types.Transformer.encode)
+        choices = (replace(parsed, _value=choice).value() for choice in value.list)
         return tuple({value_text(choice): choice for choice in choices}.values())
     if isinstance(value, types.Glob) and parsed.key_or_group not in ("dataset", "algorithm"):
         raise UserError(f"Cannot read {word!r}: glob() chooses data sets and algorithms only.")
