@@ -50,16 +50,8 @@ def manifest(plan: Plan, destination: Destination, command: str) -> dict[str, An
             "test_fraction": protocol.test_fraction or 1 / protocol.folds,
         },
         "axes": plan.axis_values(),
-        "algorithms": {
-            method.name: {
-                "label": method.label,
-                "target": method.config["_target_"],
-                "params": _fixed_parameters(design, method),
-                "axes": design.axes_of(method),
-            }
-            for method in design.methods
-        },
-        "datasets": _datasets(plan),
+        "algorithms": _with_distinct_labels(_algorithms(design)),
+        "datasets": _with_distinct_labels(_datasets(plan)),
         "groups": request.config["groups"],
         "notes": list(plan.notes),
         "versions": _versions(plan),
@@ -104,6 +96,28 @@ def tables(plan: Plan, harvest: Harvest) -> dict[str, list[Row]]:
             ),
         ],
         "failures": failures,
+    }
+
+
+def _with_distinct_labels(entries: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """A config that builds on another inherits its label. It is then shown by its own name."""
+    taken = set()
+    for name, entry in entries.items():
+        if entry["label"] in taken:
+            entry["label"] = name
+        taken.add(entry["label"])
+    return entries
+
+
+def _algorithms(design: Design) -> dict[str, dict[str, Any]]:
+    return {
+        method.name: {
+            "label": method.label,
+            "target": method.config["_target_"],
+            "params": _fixed_parameters(design, method),
+            "axes": design.axes_of(method),
+        }
+        for method in design.methods
     }
 
 

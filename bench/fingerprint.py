@@ -90,8 +90,8 @@ def _parts(modules: tuple[str, ...]) -> dict[str, str]:
             parts[f"{top}.*"] = ", ".join(map(" ".join, sorted(home.versions.items())))
         if home.is_released:
             # A release is not followed, but a patch to the estimator's own file is noticed.
-            if name in modules and (path := _source_path(name)):
-                parts[name] = hashlib.sha256(path.read_bytes()).hexdigest()
+            if name in modules and (path := _source_path(name)) and path.suffix == ".py":
+                parts[name] = _file_hash(path)
         elif path := _source_path(name):
             parts[name], imported = _read_module(name, path)
             waiting += imported
@@ -106,7 +106,7 @@ def _loose_sources(modules: tuple[str, ...]) -> dict[str, bytes]:
     for name in _parts(modules):
         top = name.partition(".")[0]
         if top != _OURS and not _home(top).versions and (path := _source_path(name)):
-            ending = "/__init__.py" if path.name == "__init__.py" else ".py"
+            ending = "/__init__.py" if path.name == "__init__.py" else path.suffix
             sources[name.replace(".", "/") + ending] = path.read_bytes()
     return sources
 
@@ -114,7 +114,10 @@ def _loose_sources(modules: tuple[str, ...]) -> dict[str, bytes]:
 @cache
 def _read_module(name: str, path: Path) -> tuple[str, list[str]]:
     """The hash of a module's syntax tree, and the modules that it imports."""
-    tree = ast.parse(path.read_bytes())
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError):  # a compiled extension
+        return _file_hash(path), []
     package = name if path.name == "__init__.py" else name.rpartition(".")[0]
     imported = []
     for node in _statements(tree):
@@ -128,6 +131,10 @@ def _read_module(name: str, path: Path) -> tuple[str, list[str]]:
             if not source.startswith(f"{_OURS}."):
                 imported.append(source)
     return digest(ast.dump(tree)), imported
+
+
+def _file_hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
@@ -161,7 +168,7 @@ def _spec(name: str) -> ModuleSpec | None:
 
 def _source_path(name: str) -> Path | None:
     spec = _spec(name)
-    return Path(spec.origin) if spec and spec.origin and spec.origin.endswith(".py") else None
+    return Path(spec.origin) if spec and spec.origin and spec.has_location else None
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,8 @@ class Sources:
             if key not in self._loaded:
                 self._loaded[key] = self._load(name, config, settings)
             yield self._loaded[key]
-        taken = set(request.datasets)
+        # A file called sonar.csv must not pass for the experiment's sonar.
+        taken = {*request.datasets, *request.shipped.values["dataset"]}
         for file in request.files:
             source = self._read(file, taken)
             taken.add(source.name)

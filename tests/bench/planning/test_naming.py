@@ -1,0 +1,31 @@
+STUDY = "dataset: [sonar, pima]\nalgorithm: [probe]\noverrides: [protocol.repeats=1]\n"
+
+
+def test_each_different_run_has_a_folder_of_its_own(workspace):
+    workspace.write("conf/experiment/study.yaml", STUDY)
+
+    def folder(*words):
+        return workspace.run("run experiment=study", *words).folder
+
+    assert folder() == folder("--jobs", "1") == "results/study"
+    changes = ["dataset=sonar", "+algorithm=other", "algorithm.noise=1,2", "algorithm.noise=1,3"]
+    folders = {"results/study", *map(folder, changes)}
+    workspace.write("conf/algorithm/probe.yaml", "_target_: probe.Probe\nnoise: 5")
+    assert len({*folders, folder()}) == 6
+
+
+def test_an_experiment_leaves_a_run_that_took_its_name(workspace):
+    workspace.write("conf/experiment/study.yaml", STUDY)
+    squatter = workspace.run("run dataset=sonar algorithm=other --name study")
+    before = workspace.scores_bytes(squatter)
+    assert workspace.run("run experiment=study").folder != squatter.folder
+    assert workspace.scores_bytes(squatter) == before
+
+
+def test_a_given_name_replaces_a_run_with_its_studies_but_nothing_else(workspace):
+    workspace.run("run experiment=debock2009_size dataset=pima algorithm=rsm --name x")
+    workspace.run("run dataset=sonar algorithm=other --name x/nested")
+    outcome = workspace.run("run dataset=sonar algorithm=probe --name x")
+    assert "replaces another run's results in results/x/size" in outcome.out
+    left = {path.parent.name for path in workspace.folder.glob("results/**/scores.csv")}
+    assert left == {"x", "nested"}

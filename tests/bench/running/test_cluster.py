@@ -1,0 +1,85 @@
+"""A real Dask scheduler and worker processes, all on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+from support.workspace import PROBE_PARTS, has_ended, wait_until
+
+pytest.importorskip("distributed")
+
+LINE = "run dataset=sonar,pima algorithm=probe,other algorithm.pause=0.05 protocol.repeats=8"
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Cluster:
+    """Its processes share neither the user's folder nor the cache."""
+
+    def __init__(self, folder, probe_log):
+        self.folder = folder
+        self.env = os.environ | {"PROBE_LOG": probe_log, "ENSEMBENCH_CACHE": str(folder / "none")}
+        self.processes = []
+        info = folder / "scheduler.json"
+        self.start("scheduler", "--port", "0", "--scheduler-file", str(info))
+        wait_until(lambda: info.exists() and info.read_text().rstrip().endswith("}"))
+        self.address = json.loads(info.read_text())["address"]
+
+    def start(self, kind, *words, **env):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{kind}", *LOOPBACK, *words]
+        self.processes.append(
+            subprocess.Popen(
+                command, cwd=self.folder, env=self.env | env, stderr=subprocess.DEVNULL
+            )
+        )
+        return self.processes[-1]
+
+    def add_worker(self, **env):
+        return self.start("worker", self.address, "--nthreads", "1", "--no-nanny", **env)
+
+
+@pytest.fixture
+def cluster(workspace, tmp_path_factory):
+    cluster = Cluster(tmp_path_factory.mktemp("cluster"), workspace.env["PROBE_LOG"])
+    yield cluster
+    for process in cluster.processes:
+        process.kill()
+        process.wait()
+
+
+def test_losing_one_of_two_workers_changes_no_score(workspace, cluster):
+    doomed, _ = cluster.add_worker(), cluster.add_worker()
+    undisturbed = workspace.scores_bytes(workspace.run(LINE))
+    running = workspace.start(LINE, "--fresh", "--scheduler", cluster.address)
+    wait_until(lambda: psutil.Process(doomed.pid).children() or not running.process.is_alive())
+    before = len(workspace.fits())
+    wait_until(lambda: len(workspace.fits()) > before + 2 or not running.process.is_alive())
+    assert running.process.is_alive()
+    doomed.kill()
+    outcome = running.finish()
+    assert outcome.status == 0, outcome.err
+    assert workspace.scores_bytes(outcome) == undisturbed
+    wait_until(lambda: all(map(has_ended, set(workspace.fits()))), timeout=30)
+
+
+def test_a_worker_with_other_code_is_refused(workspace, cluster):
+    other = workspace.write("elsewhere/probe_parts.py", PROBE_PARTS.replace(".mean", ".sum"))
+    paths = [str(other.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    cluster.add_worker(PYTHONPATH=os.pathsep.join(paths))
+    outcome = workspace.attempt(LINE, "algorithm=probe", "--scheduler", cluster.address)
+    assert outcome.status == 2
+    assert "refused" in outcome.err
+    assert "probe_parts" in outcome.err
+    assert workspace.fits() == []
+
+
+def test_a_local_cluster_keeps_a_crash_to_its_split(workspace):
+    line = "run dataset=sonar algorithm=probe algorithm.fault=kill"
+    workspace.write("trigger", "")
+    outcome = workspace.attempt(line, "--scheduler", "local", "--jobs", "1")
+    assert outcome.status == 1, outcome.err
+    assert len(workspace.results(outcome).failures) == 1
+    mended = workspace.scores_bytes(workspace.run(line))
+    assert mended == workspace.scores_bytes(workspace.run(line, "--fresh"))
