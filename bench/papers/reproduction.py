@@ -77,7 +77,7 @@ class Reproduction:
 
         def beside_paper(dataset: str) -> list[Cell]:
             row = []
-            ours = score_cells(self.run, self.cells, dataset)
+            ours = score_cells(self.run, self.cells, dataset, self.printed.facts["digits"])
             for column, cell in zip(self.columns, ours, strict=True):
                 our_mark, paper_mark = marks.get((dataset, column), ("", ""))
                 data = {**cell.data, **({"mark": our_mark} if marks else {})}
@@ -94,7 +94,7 @@ class Reproduction:
         )
         return Table(
             "table2",
-            "Table 2. AUC, ours above the paper's",
+            "Table 2. AUC, with the paper's figure under each of ours",
             f"{score_caption(self.run)} {verdicts if self.is_judged else NO_VERDICT}{legend}",
             ["Data set", *map(self.label, self.columns)],
             dataset_rows(self.run, beside_paper),
@@ -118,7 +118,7 @@ class Reproduction:
         verdict = "" if pd.isna(excess) else shade or "agrees"
         return replace(
             cell,
-            note=f"{paper:.3f} ± {sd:.3f}{mark}{_ARROWS[shade]}",
+            note=f"{paper:.{self.printed.facts['digits']}f} ± {sd:.3f}{mark}{_ARROWS[shade]}",
             shade=shade or cell.shade,
             data={**cell.data, "paper": paper, "paper sd": sd, "verdict": verdict},
         )
@@ -128,7 +128,7 @@ class Reproduction:
 
 
 def table1(run: Run, printed: Printed, headings: Mapping[str, str], caption: str) -> Table:
-    """Our counts above the paper's. `headings` is keyed as the paper's YAML file is."""
+    """Our counts and the paper's. `headings` is keyed as the paper's YAML file is."""
 
     def beside_paper(dataset: str) -> list[Cell]:
         facts, paper = run.datasets[dataset], printed.facts["table1"].get(dataset, {})

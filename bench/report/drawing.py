@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -21,6 +22,7 @@ _INK, _FAINT = "#33393f", "#e6e8eb"
 _DASHES = ("-", "--", ":", "-.")
 _MOST_MARKERS = 10
 _LONGEST_LABEL = 36
+_LEGEND_LETTERS = 110
 _PIXELS_PER_INCH = 104
 _THEME = {
     "font.size": 9,
@@ -89,7 +91,7 @@ def _grid(count: int, extra_height: float = 0.0) -> tuple[Figure, list[Axes]]:
 def _panels(plot: Panels) -> Figure:
     labels = {series.label for panel in plot.panels for series in panel.series}
     is_single = len(plot.panels) == 1
-    legend_columns = 4 if max(map(len, labels)) <= 20 else 2
+    legend_columns = _LEGEND_LETTERS // (max(len(_short(label)) for label in labels) + 6)
     legend_height = 0.0 if is_single else 0.25 * math.ceil(len(labels) / legend_columns)
     figure, all_axes = _grid(len(plot.panels), 0.3 + legend_height)
     handles = {}
@@ -122,7 +124,7 @@ def _panels(plot: Panels) -> Figure:
 def _draw_series(axes: Axes, series: Series, company: int) -> Line2D:
     colour, values = series.style.colour, series.values
     x, y = values.index, values.to_numpy(float)
-    look = {
+    look: dict[str, Any] = {
         "color": colour,
         "marker": series.style.marker,
         "markerfacecolor": "white" if series.variant % 2 else colour,
@@ -132,18 +134,18 @@ def _draw_series(axes: Axes, series: Series, company: int) -> Line2D:
     }
     if series.kind == "points":
         return axes.plot(x, y, **{**look, "linestyle": "", "markersize": 6, "alpha": 0.85})[0]
-    band = {"color": colour, "alpha": 0.14 if company <= 3 else 0.06, "linewidth": 0}
+    band: dict[str, Any] = {"color": colour, "alpha": 0.14 if company <= 3 else 0.06, "lw": 0}
     spread = np.zeros(len(y)) if series.spread is None else series.spread[x].fillna(0).to_numpy()
     if series.kind == "level":
         axes.axhspan(y[0] - spread[0], y[0] + spread[0], **band)
-        return axes.axhline(y[0], **look)
+        return axes.axhline(y[0], **{**look, "markevery": (0.1, 0.2)})
     axes.fill_between(x.astype(float), y - spread, y + spread, **band)
     return axes.plot(x, y, markevery=math.ceil(len(y) / _MOST_MARKERS), **look)[0]
 
 
 def _set_ticks(axis: Axis, whole_numbers: bool) -> None:
     if axis.get_scale() == "linear":
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole_numbers))
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole_numbers))
         return
     low, high = axis.get_view_interval()
     axis.set_major_locator(LogLocator(subs=[1] if high > 200 * low else [1, 2, 5]))
@@ -177,7 +179,7 @@ def _rows(entries: list[Entry], x_label: str) -> tuple[Figure, Axes]:
     axes.set_yticks(range(len(entries)), [_short(e.label) for e in entries], color=_INK, size=9)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10], integer=True))
     return figure, axes
 
 

@@ -82,6 +82,16 @@ class Claim:
     """Which data sets the verdict covers, or why there is no verdict."""
     checks: Sequence[Check] = ()
 
+    @property
+    def detail(self) -> str:
+        """How the checks went, if they did not all go the same way."""
+        verdicts = [check.verdict for check in self.checks]
+        if len(set(verdicts)) < 2:
+            return ""
+        untested = verdicts.count(Verdict.UNTESTED)
+        holding = f"{verdicts.count(Verdict.HOLDS)} of {len(verdicts)} checks hold"
+        return holding + (f", {untested} untested" if untested else "")
+
 
 @dataclass(frozen=True)
 class Page:

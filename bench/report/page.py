@@ -5,41 +5,50 @@ from dataclasses import replace
 from pathlib import Path
 
 from ensembench.papers.page import follows_paper, paper_page
-from ensembench.report.model import Page, Section, counted
+from ensembench.report.model import Chart, Page, Section, Table, counted
 from ensembench.report.provenance import provenance
 from ensembench.report.run import Run
 from ensembench.report.scores import score_table
 from ensembench.report.standings import groups, standings
 from ensembench.report.sweeps import sweep_charts, sweep_table
-from ensembench.results import Results, holds_results, study_folders
+from ensembench.results import Results, holds_results, read_manifest, study_folders
 from ensembench.stats.ranks import Ranking
 
 
 def read_runs(folder: Path) -> list[Run]:
-    """The folder's own run, if it has one, and the studies of the same paper inside it."""
-    inside = [Run(Results.read(path)) for path in study_folders(folder)]
-    studies = [run for run in inside if follows_paper(run) and run.axes]
-    main = studies.pop(0) if studies and not holds_results(folder) else Run(Results.read(folder))
-    if not follows_paper(main):
-        return [main]
-    return [main, *(run for run in studies if run.manifest["paper"] == main.manifest["paper"])]
+    """The folder's own run, if it has one, then the further studies of a paper inside it."""
+    studies = [path for path in study_folders(folder) if read_manifest(path)["study"] == path.name]
+    folders = studies if studies and not holds_results(folder) else [folder, *studies]
+    return [Run(Results.read(path)) for path in folders]
 
 
 def build_page(runs: Sequence[Run]) -> Page:
-    page = paper_page(runs) if follows_paper(runs[0]) else _plain_page(runs[0])
+    if all(map(follows_paper, runs)):
+        page = paper_page(runs)
+    else:
+        page = _plain_page(runs[0])
+        further = [Section(run.manifest["title"], _study_blocks(run)) for run in runs[1:]]
+        page = replace(page, sections=[*page.sections, *further])
     return replace(page, sections=[*page.sections, provenance(runs)])
 
 
 def _plain_page(run: Run) -> Page:
-    scores = [*sweep_charts(run), sweep_table(run, "scores")] if run.axes else [score_table(run)]
     subtitle = (
         f"{counted(len(run.algorithms), 'algorithm')} on "
         f"{counted(len(run.available), 'data set')}, by {run.metric.label}"
     )
     scopes = {f"{title}: ": names for title, names in groups(run).items()} or {"": run.available}
     findings = [lead + text for lead, names in scopes.items() for text in _leader(run, names)]
-    sections = [Section("Scores", scores), *standings(run)]
+    sections = [Section("Scores", _scores(run)), *standings(run)]
     return Page(run.manifest["title"], subtitle, findings, sections)
+
+
+def _scores(run: Run) -> list[Table | Chart]:
+    return [*sweep_charts(run), sweep_table(run, "scores")] if run.axes else [score_table(run)]
+
+
+def _study_blocks(run: Run) -> list[Table | Chart]:
+    return [replace(block, name=f"{run.manifest['study']}_{block.name}") for block in _scores(run)]
 
 
 def _leader(run: Run, datasets: Sequence[str]) -> list[str]:

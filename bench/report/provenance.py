@@ -66,15 +66,14 @@ def _sources(runs: Sequence[Run]) -> Table:
             if "unavailable" in facts:
                 cells = [Cell(f"Not run: {facts['unavailable']}", shade="gap")]
             else:
-                stand_in = ["A stand-in."] if facts["stand_in"] else []
                 digest = facts["hash"][:_HASH_DIGITS]
-                credit = " ".join(filter(None, [facts["credit"], facts["licence"]]))
+                credit = "; licence: ".join(filter(None, [facts["credit"], facts["licence"]]))
                 cells = [
                     Cell(
                         facts["source"],
                         note=f"{facts['rows']:,} rows, {facts['columns']:,} columns, hash {digest}",
                     ),
-                    Cell(" ".join([*stand_in, *facts["caveats"]]), note=credit),
+                    Cell(" ".join(facts["caveats"]), note=credit),
                 ]
             rows.setdefault((name, facts.get("hash", "")), [Cell(run.set_label(name)), *cells])
     header = ["Data set", "Source", "Caveats and credit"]

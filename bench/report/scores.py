@@ -11,7 +11,7 @@ from ensembench.stats.cells import Cells
 NO_SCORE = Cell("n/a", data={"": None})
 
 
-def score_cells(run: Run, cells: Cells, dataset: str) -> list[Cell]:
+def score_cells(run: Run, cells: Cells, dataset: str, digits: int = 3) -> list[Cell]:
     """One data set's cells, by competitor. One that lacks a split shows its count and no mean."""
     means, expected = cells.mean.loc[dataset], cells.expected[dataset]
     best = means.max() if run.metric.higher_is_better else means.min()
@@ -23,7 +23,7 @@ def score_cells(run: Run, cells: Cells, dataset: str) -> list[Cell]:
     ):
         data = {"": mean, "sd": sd, "splits": count}
         if pd.notna(mean):
-            text = f"{mean:.3f}" + ("" if pd.isna(sd) else f" ± {sd:.3f}")
+            text = f"{mean:.{digits}f}" + ("" if pd.isna(sd) else f" ± {sd:.3f}")
             row.append(Cell(text, bold=has_rivals and mean == best, data=data))
         elif tried:
             row.append(Cell(f"{count} of {expected} splits", shade="gap", data=data))
@@ -47,7 +47,9 @@ def score_caption(run: Run) -> str:
     splits = counted(run.manifest["protocol"]["splits"], "split")
     caption = f"Mean ± standard deviation over {splits}; {direction} is better, the best is bold."
     if any(facts.get("stand_in") for facts in run.datasets.values()):
-        caption += f" {STAND_IN_MARK} A stand-in for the full data set: see the data sources."
+        caption += f" {STAND_IN_MARK} A stand-in for the full data set."
+    if marked := [run.set_label(name) for name in run.available if run.datasets[name]["caveats"]]:
+        caption += f" See the data sources for caveats on {', '.join(marked)}."
     return caption
 
 

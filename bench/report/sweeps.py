@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from ensembench.report.model import Block, Cell, Chart, Table
+from ensembench.report.model import Cell, Chart, Table
 from ensembench.report.plots import HeatMaps, Panel, Panels, Series
 from ensembench.report.run import Run
 from ensembench.report.scores import score_caption, score_cells
@@ -31,14 +31,14 @@ def sweep_table(run: Run, name: str) -> Table:
     return Table(name, title, score_caption(run), header, rows)
 
 
-def sweep_charts(run: Run) -> list[Block]:
+def sweep_charts(run: Run) -> list[Chart]:
     """Curves for each numeric axis, and heat maps for each two."""
     axes = [
         axis
         for axis, values in run.manifest["axes"].items()
         if run.is_numeric(axis) and len(values) > 1 and axis != "seed"
     ]
-    charts: list[Block] = []
+    charts: list[Chart] = []
     for axis in axes:
         charts += curve_chart(run, axis, f"curves_{axis}", f"{run.metric.label} by {axis}", axis)
     for pair in combinations(axes, 2):

@@ -1,6 +1,7 @@
 # What the paper prints. Table 2 is in debock2009_table2.csv.
 title: Ensemble classification based on generalized additive models
 authors: De Bock, Coussement and Van den Poel (2009)
+digits: 4
 
 table1:
   credit: {rows: 690, nominal: 9, numeric: 6, dummy_columns: 38}

@@ -1,6 +1,7 @@
 # What the paper prints. Table 2 is in sun2011_table2.csv.
 title: Bagging ensemble selection
 authors: Sun and Pfahringer (2011)
+digits: 3
 
 # `original_*` is the set as released; `rows` and `minority_percent` are the binary sample.
 table1:

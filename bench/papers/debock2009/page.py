@@ -80,10 +80,10 @@ def _rank_table(ours: Reproduction, number: int, what: str, others: Sequence[str
 
     ranking = Ranking.of(means[list(field("gamens", others[0]))])
     caption = (
-        "Ours above the paper's. The control's mean rank minus the column's: rank 1 is best, so a "
-        f"negative number favours the control. {ranking.n_competitors} algorithms are ranked at a "
-        f"time, on {counted(len(means), 'data set')}. Bonferroni-Dunn: * p < 0.10 (critical "
-        f"difference {ranking.critical_difference(0.10):.3f}), ** p < 0.05 "
+        "The control's mean rank minus the column's, with the paper's underneath. Rank 1 is best, "
+        f"so a negative number favours the control. {ranking.n_competitors} algorithms are ranked "
+        f"at a time, on {counted(len(means), 'data set')}. Bonferroni-Dunn: * p < 0.10 "
+        f"(critical difference {ranking.critical_difference(0.10):.3f}), ** p < 0.05 "
         f"({ranking.critical_difference():.3f}). "
     )
     if is_comparable:

@@ -158,7 +158,8 @@ RULES = (
     ),
     Rule(
         "GAMbag performs like the four tree ensembles.",
-        _TIES,
+        f"{_TIES} This asks for more than the paper did, which found no significant difference "
+        "in rank: its own Table 2 only partly holds by this rule.",
         TABLE,
         ("gambag", *TREE_ENSEMBLES),
         _each_pair(_ties, ["gambag"], TREE_ENSEMBLES),

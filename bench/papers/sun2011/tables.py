@@ -26,8 +26,8 @@ def table2(ours: Reproduction) -> Table:
     table = ours.table2(
         marks,
         " * BaggingES-OOB is significantly better, ° significantly worse (corrected resampled "
-        "t-test, 0.05). The last rows count each column's wins, ties and losses against it, above "
-        "the paper's on the same sets.",
+        "t-test, 0.05). The last rows count each column's wins, ties and losses against it, with "
+        "the paper's on the same sets underneath.",
     )
     counts = [
         [Cell(title), *(_record(ours, column, fraction) for column in ours.columns)]
@@ -63,7 +63,7 @@ def gap_table(ours: Reproduction) -> Table:
     return Table(
         "gaps",
         "Each method's AUC minus BaggingES-OOB's",
-        f"Ours above the paper's. {verdicts if ours.is_judged else NO_VERDICT}",
+        f"The paper's gap is under each of ours. {verdicts if ours.is_judged else NO_VERDICT}",
         ["Data set", *map(ours.label, rivals)],
         dataset_rows(
             ours.run,

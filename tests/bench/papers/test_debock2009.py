@@ -1,0 +1,123 @@
+import pytest
+from support.made_up_results import write_printed_table, write_study
+
+from ensembench.papers.debock2009.rank_gaps import rank_gap
+from ensembench.papers.printed import Printed
+from ensembench.report.model import Table, Verdict
+from ensembench.report.page import build_page, read_runs
+
+PAPER = "debock2009"
+PRINTED = Printed.load(PAPER)
+HOLDS, PARTLY, FAILS, UNTESTED = Verdict
+GAMS = ["gamens", "gamrsm"]
+
+
+def page_of(folder):
+    return build_page(read_runs(folder))
+
+
+def verdicts(page):
+    return [claim.verdict for claim in page.claims]
+
+
+def table(page, name):
+    return next(b for b in page.blocks if isinstance(b, Table) and b.name == name)
+
+
+def test_the_printed_table_2_gives_all_stars_and_the_gamens_row_of_table_4():
+    for name in ("table3", "table4"):
+        for control, row in PRINTED.facts[name].items():
+            for other, printed in row.items():
+                gap = rank_gap(PRINTED.wide("auc"), control, other)
+                assert gap.stars == "*" * printed.count("*")
+                # The printed AUCs are rounded, which makes one tie that the authors did not have.
+                assert gap.difference == pytest.approx(float(printed.rstrip("*")), abs=0.09)
+                if (name, control) == ("table4", "gamens"):
+                    assert f"{gap.difference:.2f}{gap.stars}" == printed
+
+
+def test_the_papers_own_scores_meet_its_claims_except_gambags_margin(tmp_path):
+    page = page_of(write_printed_table(tmp_path, PAPER))
+    assert verdicts(page) == [HOLDS] * 5 + [PARTLY] + [UNTESTED] * 3
+    assert page.findings == ["96 of 96 cells of Table 2 agree with the paper."]
+    assert not any(cell.shade for row in table(page, "table4").rows for cell in row)
+
+
+def test_claims_fail_on_scores_that_contradict_them(tmp_path):
+    loss = {"gamens": -0.4, "gamrsm": -0.3, "gambag": -0.15}
+    page = page_of(write_printed_table(tmp_path, PAPER, lambda _, name: loss.get(name, 0)))
+    assert verdicts(page)[:6] == [FAILS] * 6
+    assert table(page, "table4").rows[2][1].data["verdict"] == "differs"
+
+
+def test_a_cell_agrees_within_the_larger_of_the_floor_and_the_printed_deviation(tmp_path):
+    changes = {"wisconsin": 0.01, "vote": -0.0101, "sonar": 0.044, "heart": 0.02}
+    folder = write_printed_table(tmp_path, PAPER, lambda d, a: changes.get(d, 0) * (a == "rsm"))
+    rsm = {row[0].text: row[1].data["verdict"] for row in table(page_of(folder), "table2").rows}
+    assert [rsm[name] for name in changes] == ["agrees", "below", "agrees", "above"]
+
+
+def test_a_departure_withholds_every_verdict(tmp_path):
+    page = page_of(write_printed_table(tmp_path, PAPER, departures=["algorithm.n_estimators=5"]))
+    assert set(verdicts(page)) == {UNTESTED}
+    assert not page.findings
+    for name in ("table2", "table3", "table4"):
+        assert not any(cell.data.get("verdict") for row in table(page, name).rows for cell in row)
+
+
+def test_an_incomplete_cell_takes_its_set_out_of_the_claims_that_use_it(tmp_path):
+    page = page_of(write_printed_table(tmp_path, PAPER, failing=[("sonar", "gam")]))
+    assert page.findings[0].startswith("95 of 95")
+    assert page.claims[0].scope == "On 11 of the paper's 12 data sets (without sonar)."
+    assert page.claims[1].scope == "On 12 of the paper's 12 data sets."
+    assert "also ranks sonar" in table(page, "table4").caption
+
+
+def test_too_few_data_sets_or_algorithms_decide_nothing(tmp_path):
+    few_sets = write_printed_table(tmp_path / "a", PAPER, datasets=PRINTED.datasets[:5])
+    assert set(verdicts(page_of(few_sets))) == {UNTESTED}
+    page = page_of(write_study(tmp_path / "b", PAPER, "table", ["gamens", "mine"], lambda *_: 0.9))
+    assert page.claims[2].scope == "The run lacks gamrsm."
+
+
+@pytest.mark.parametrize(
+    ("gain", "verdict"),
+    [(lambda m: -1 / m, HOLDS), (lambda m: m**0.1, PARTLY), (lambda m: m / 100, FAILS)],
+)
+def test_early_gain(tmp_path, gain, verdict):
+    names = PRINTED.wide("auc").columns.drop("gam")
+    axes = {"n_estimators": [1, 25, 100]}
+    write_study(
+        tmp_path, PAPER, "size", names, lambda *_, n_estimators: gain(n_estimators), axes=axes
+    )
+    assert verdicts(page_of(tmp_path))[6] == verdict
+
+
+@pytest.mark.parametrize(("peak", "verdict"), [(4, HOLDS), (9, FAILS)])
+def test_default_subspace_on_grids_that_differ_by_data_set(tmp_path, peak, verdict):
+    def score(dataset, algorithm, max_features=1):  # p is 16, so the grid steps over its root
+        if dataset == "pima" and max_features > 7:
+            return None
+        return 0.9 - abs(max_features - peak) / 100
+
+    axes = {"max_features": [1, 3, 5, 7, 9]}
+    write_study(tmp_path, PAPER, "subspace", [*GAMS, "mine"], score, axes=axes, unswept=["mine"])
+    claim = page_of(tmp_path).claims[7]
+    assert (claim.verdict, claim.scope) == (verdict, "On 12 of the paper's 12 data sets.")
+
+
+@pytest.mark.parametrize(("slope", "verdict"), [(0.001, HOLDS), (0.004, PARTLY), (0.02, FAILS)])
+def test_degrees_of_freedom(tmp_path, slope, verdict):
+    axes = {"df": [1, 2, 4, 6, 8]}
+    write_study(tmp_path, PAPER, "df", GAMS, lambda *_, df: 0.8 + slope * df, axes=axes)
+    assert verdicts(page_of(tmp_path))[8] == verdict
+
+
+def test_another_metric_gets_a_plain_page_that_keeps_the_studies(tmp_path):
+    write_study(tmp_path, PAPER, "table", GAMS, lambda *_: 0.2, metric="brier")
+    write_study(
+        tmp_path, PAPER, "df", GAMS, lambda *_, df: 0.2, axes={"df": [1, 4]}, metric="brier"
+    )
+    page = page_of(tmp_path)
+    assert not page.claims
+    assert table(page, "df_scores").title == "Brier score by df"

@@ -1,0 +1,200 @@
+"""The files of a report: safe in every format, repeatable, and replaced as a whole."""
+
+import csv
+import errno
+import html
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+from rich.console import Console
+from support.made_up_results import write_printed_table, write_run, write_study
+
+from ensembench.errors import UserError
+from ensembench.report import print_summary, write_report
+
+SETS = ["=1+1", "<script>x</script>", "[a](b) *c*"]
+ALGORITHMS = ["_a_|b", "$x^2$ & 5%", "\\end{y}#~`"]
+
+# Loads the report in frames of both widths, opens every fold, and writes down what it measures.
+PROBE = """<!doctype html><body><script>
+for (const width of [1280, 360]) {
+  const frame = Object.assign(document.createElement("iframe"), {width, src: "index.html"});
+  frame.onload = () => {
+    const page = frame.contentDocument, root = page.documentElement;
+    page.querySelectorAll("details").forEach(fold => fold.open = true);
+    const drawn = [...page.images].filter(image => image.naturalWidth > 0).length;
+    document.body.append(`[${width}: overflow ${root.scrollWidth - root.clientWidth}, `
+      + `${drawn} figures, ${page.querySelectorAll(".claim").length} claims]`);
+  };
+  document.body.append(frame);
+}
+</script>"""
+
+
+def program(name):
+    path = shutil.which(name)
+    if not path and not (name == "chromium" and os.environ.get("CI")):
+        pytest.skip(f"{name} is not installed")
+    assert path, f"CI needs {name}"
+    return path
+
+
+def small_run(folder, score=0.9, **options):
+    return write_run(folder, ["x"], ["a"], lambda *_, **__: score, **options)
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.fixture(scope="module")
+def hostile(tmp_path_factory):
+    """A results folder and its report, with names that mean something in some format."""
+    root = tmp_path_factory.mktemp("hostile")
+    options = {"axes": {"df": [1, 2], "depth": [1, 2]}, "unswept": ALGORITHMS[1:], "title": SETS[1]}
+    write_run(root / "results", SETS, ALGORITHMS, lambda d, a, **_: len(d + a) / 50, **options)
+    return root / "results", write_report(root / "results", root / "reports" / "a b#c").parent
+
+
+@pytest.fixture(scope="module")
+def paper_report(tmp_path_factory):
+    root = tmp_path_factory.mktemp("paper")
+    datasets = ["adult", "chess", "magic", "poker", "ucsd"]
+    options = {"datasets": datasets, "unavailable": ["ucsd"]}
+    write_printed_table(root / "results", "sun2011", failing=[("adult", "voting")], **options)
+    write_study(
+        root / "results",
+        "sun2011",
+        "size",
+        ["es", "bes_oob"],
+        lambda *_, n_estimators: {"auc": 0.8, "hillclimb_auc": 0.9, "final_size": n_estimators},
+        axes={"n_estimators": list(range(100, 2100, 100))},
+        **options,
+    )
+    return write_report(root / "results", root / "reports" / "sun2011").parent
+
+
+def test_names_stay_text_in_html_and_markdown(hostile):
+    _, report = hostile
+    markdown = MarkdownIt().enable("table").render((report / "README.md").read_text("utf-8"))
+    for page in (report / "index.html").read_text("utf-8"), markdown:
+        cells = {html.unescape(text) for text in re.findall(r">([^<>]*)</t[hd]>", page)}
+        assert {*SETS, *ALGORITHMS} <= cells
+        assert "<script" not in page
+
+
+def test_names_stay_text_in_figures(hostile):
+    svg = ElementTree.parse(hostile[1] / "figures/curves_df.svg")
+    assert {*SETS, *ALGORITHMS} <= {element.text for element in svg.iter()}
+
+
+def test_csv_has_numbers_and_no_formulas(hostile):
+    with (hostile[1] / "tables/scores.csv").open(encoding="utf-8", newline="") as file:
+        first = next(csv.DictReader(file))
+    assert (first["Algorithm"], first["'=1+1"], first["'=1+1 splits"]) == ("_a_|b", "0.18", "10")
+
+
+def test_the_terminal_keeps_names_and_numbers_when_narrow(hostile):
+    console = Console(width=60, record=True)
+    print_summary(hostile[0], console)
+    text = console.export_text()
+    assert all(name in text for name in [*SETS, *ALGORITHMS, "0.180 ± 0.001"])
+
+
+def test_every_latex_table_compiles(hostile, paper_report, tmp_path):
+    tables = [*hostile[1].glob("tables/*.tex"), *paper_report.glob("tables/*.tex")]
+    body = "\\clearpage\n".join(path.read_text("utf-8") for path in tables)
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}\begin{document}"
+    (tmp_path / "all.tex").write_text(f"{preamble}\n{body}\\end{{document}}", "utf-8")
+    command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stdout[-2000:]
+
+
+def test_the_page_opens_alone_in_a_browser_and_fits_a_phone(paper_report, tmp_path):
+    shutil.copy(paper_report / "index.html", tmp_path)
+    (tmp_path / "probe.html").write_text(PROBE)
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    command = [
+        program("chromium"),
+        *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+        *("--disable-background-networking", "--disable-component-update"),
+        *(["--no-sandbox"] if is_root else []),
+        f"--user-data-dir={tmp_path / 'profile'}",
+        "--allow-file-access-from-files",
+        "--dump-dom",
+        (tmp_path / "probe.html").as_uri(),
+    ]
+    seen = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+    for width in (1280, 360):
+        assert f"[{width}: overflow 0, 7 figures, 9 claims]" in seen
+
+
+def test_every_link_leads_to_a_file_of_the_report(paper_report):
+    links = re.findall(r'href="([^"#:]+)"', (paper_report / "index.html").read_text("utf-8"))
+    links += re.findall(r"\]\((.+?)\)", (paper_report / "README.md").read_text("utf-8"))
+    assert len(links) > 40
+    assert [link for link in links if not (paper_report / link).is_file()] == []
+
+
+def test_a_copied_folder_gives_the_same_bytes_in_another_process(hostile, tmp_path):
+    results, report = hostile
+    shutil.copytree(results, tmp_path / "copy")
+    code = "from ensembench.report import write_report; write_report('copy', 'reports/again')"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert contents(tmp_path / "reports/again") == contents(report)
+
+
+def test_a_small_report_loads_no_plotting_or_test_library(tmp_path):
+    small_run(tmp_path / "results")
+    code = (
+        "import sys; from ensembench.report import write_report; write_report('results', 'r/one');"
+        "assert not {'matplotlib', 'scipy.stats', 'scikit_posthocs', 'sklearn'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_a_full_disk_leaves_the_old_report(tmp_path, monkeypatch):
+    report = write_report(small_run(tmp_path / "results"), tmp_path / "reports/run").parent
+    before, write_bytes = contents(report), Path.write_bytes
+    small_run(tmp_path / "results", score=0.5)
+
+    def until_the_last_file(path, content):
+        if "index.html" in path.name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", until_the_last_file)
+    with pytest.raises(OSError, match="No space"):
+        write_report(tmp_path / "results", report)
+    assert contents(report) == before
+
+
+def test_a_new_report_removes_stale_tables_and_spares_other_files(tmp_path):
+    report = tmp_path / "reports/run"
+    write_report(small_run(tmp_path / "results", failing=[("x", "a")]), report)
+    assert (report / "tables/failures.csv").exists()
+    (report / "notes.txt").write_text("mine")
+    write_report(small_run(tmp_path / "results"), report)
+    assert not (report / "tables/failures.csv").exists()
+    assert (report / "notes.txt").exists()
+
+
+def test_the_index_links_every_run(hostile, tmp_path):
+    write_report(small_run(tmp_path / "results"), hostile[1].parent / "reference/one")
+    write_report(tmp_path / "results", hostile[1].parent / "two")
+    index = (hostile[1].parent / "index.html").read_text("utf-8")
+    assert re.findall(r'href="\./(.*)/index.html"', index) == ["a%20b%23c", "reference/one", "two"]
+    assert "<script" not in index
+
+
+def test_a_folder_without_results_is_refused(tmp_path):
+    with pytest.raises(UserError, match="not a results folder"):
+        write_report(tmp_path, tmp_path / "report")

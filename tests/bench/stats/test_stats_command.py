@@ -1,0 +1,116 @@
+import json
+
+import pandas as pd
+import pytest
+from support.made_up_results import HOLDOUT, write_run
+
+from ensembench.errors import UserError
+from ensembench.papers.printed import Printed
+from ensembench.stats.command import run_stats
+
+WORTH = {"a": 0.9, "b": 0.8, "c": 0.7}
+
+
+@pytest.fixture
+def stats(capsys):
+    def run(path, control=None, metric=None):
+        run_stats(path, control, as_json=True, metric=metric)
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def made_up(folder, datasets="xyz", algorithms="abc", **options):
+    def score(dataset, algorithm, df=0):
+        return WORTH[algorithm] + df / 100
+
+    return write_run(folder, list(datasets), list(algorithms), score, **options) / "scores.csv"
+
+
+def alone(scores):
+    """The same file with no run.json beside it."""
+    return scores.rename(scores.with_name("copy.csv"))
+
+
+def test_long_and_wide_tables_give_the_same_answer(tmp_path, stats):
+    printed = Printed.load("debock2009")
+    printed.table2.to_csv(tmp_path / "long.csv", index=False)
+    printed.wide("auc").to_csv(tmp_path / "wide.csv", encoding="utf-8-sig")
+    found = stats(tmp_path / "long.csv", "gamens")
+    assert found == stats(tmp_path / "wide.csv", "gamens")
+    assert found["ranks"] == printed.wide("auc").rank(axis=1, ascending=False).mean().to_dict()
+    assert found["friedman_p"] < 0.001
+    assert found["critical_difference"] == pytest.approx(2.690, abs=1e-3)
+
+
+def test_each_swept_setting_is_a_competitor(tmp_path, stats):
+    scores = made_up(tmp_path, algorithms="ab", axes={"df": [2, 4]}, unswept=["b"])
+    assert stats(scores)["ranks"] == {"a df=2": 2, "a df=4": 1, "b": 3}
+    assert stats(alone(scores))["ranks"] == {"a df=2": 2, "a df=4": 1, "b": 3}
+
+
+def test_losses_are_ranked_lowest_first(tmp_path, stats):
+    assert stats(alone(made_up(tmp_path, metric="log_loss")))["ranks"] == {"a": 3, "b": 2, "c": 1}
+
+
+def test_a_cell_with_a_missing_split_is_not_ranked(tmp_path, stats):
+    scores = made_up(tmp_path, failing=[("y", "b")])
+    for found in stats(scores), stats(alone(scores)):
+        assert (found["datasets"], found["datasets_left_out"]) == (["x", "z"], ["y"])
+
+
+def test_one_data_set_gets_the_corrected_t_test(tmp_path, stats):
+    scores = made_up(tmp_path, datasets="x", noise=0.03)
+    found = stats(scores, "a")
+    assert found["friedman_p"] is None
+    assert found["corrected_t"]["c"] < 0.05 < found["corrected_t"]["b"]
+    assert stats(alone(scores), "a")["corrected_t"] == pytest.approx(found["corrected_t"])
+
+
+def test_a_hold_out_of_unknown_size_gets_no_t_test(tmp_path, stats):
+    found = stats(alone(made_up(tmp_path, datasets="x", protocol=HOLDOUT)), "a")
+    assert found["corrected_t"] is None
+    assert "share of test rows" in found["notes"][-1]
+
+
+def test_two_competitors_get_wilcoxon(tmp_path, stats):
+    found = stats(made_up(tmp_path, datasets="uvwxyz", algorithms="ab"), "a")
+    assert found["friedman_p"] is None
+    assert found["wilcoxon_holm"]["a"]["b"] == pytest.approx(2 / 2**6)
+
+
+def test_a_control_picked_from_the_scores_is_owned_up_to(tmp_path, stats):
+    found = stats(made_up(tmp_path))
+    assert found["control"] == "a"
+    assert "picked after seeing the scores" in found["notes"][0]
+
+
+def test_text_keeps_markup_and_says_which_way_ranks_run(tmp_path, capsys):
+    table = pd.DataFrame({"set": ["x", "y"], "[bold]a": [1, 2], "b": [2, 1], "c": [0, 0]})
+    table.to_csv(tmp_path / "wide.csv", index=False)
+    run_stats(tmp_path / "wide.csv", "b", as_json=False)
+    text = capsys.readouterr().out
+    assert "[bold]a" in text
+    assert "Rank 1 is best" in text
+
+
+@pytest.mark.parametrize(
+    ("content", "control", "message"),
+    [
+        ("", None, "Cannot read"),
+        ("set,a,b\n", None, "needs a header and a row"),
+        ("set;a;b\nx;1;2\n", None, "separated by commas"),
+        ("set,a,a\nx,1,2\n", None, "two columns named 'a'"),
+        ("set,a,b\nx,1,oops\n", None, "'oops', which is not a score"),
+        ("set,a,b\nx,1,inf\n", None, "'inf', which is not a score"),
+        ("a,b,c\n0.5,0.6,0.7\n", None, "must name the data sets"),
+        ("set,a,b\nx,1,\ny,,2\n", None, "no data set has a whole cell"),
+        ("set,gamens,b\nx,1,2\n", "gamnes", "Did you mean 'gamens'"),
+        ("dataset,algorithm,auc\nx,a,1\nx,a,2\n", None, "two scores for one split"),
+        ("dataset,algorithm,f1\nx,a,1\n", None, "columns are dataset, algorithm, f1"),
+    ],
+)
+def test_bad_input_gets_one_line(tmp_path, stats, content, control, message):
+    (tmp_path / "bad.csv").write_text(content)
+    with pytest.raises(UserError, match=message):
+        stats(tmp_path / "bad.csv", control)
