@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_consistent_length, check_random_state
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, column_or_1d
 
 from ensembench.algorithms.blend import Blend, Ensemble, predict_blends
 from ensembench.algorithms.encoding import Schema, accept_any_table, check_rows
@@ -60,6 +60,12 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def _learn_table(self, X: Any, y: Any) -> tuple[Table, list[NDArray[np.int64]]]:
         """Check and encode training data. Gives the 0/1 target of each binary problem."""
+        return self._learn_weighted_table(X, y, None)[:2]
+
+    def _learn_weighted_table(
+        self, X: Any, y: Any, sample_weight: Any
+    ) -> tuple[Table, list[NDArray[np.int64]], NDArray[np.float64]]:
+        """Also gives the weights. They are row counts, so rows of weight 0 are left out first."""
         self._validate_params()
         if y is None:
             name = type(self).__name__
@@ -71,13 +77,20 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError("y contains NaN or infinity: leave out the rows that have no class.")
         if y.dtype.kind not in "biu":
             check_classification_targets(y)
+        weights = _check_sample_weight(sample_weight, y, dtype=np.float64, ensure_non_negative=True)
+        if not weights.any():
+            raise ValueError("Every sample weight is zero.")
+        if not weights.all():
+            kept = np.flatnonzero(weights)
+            rows, y, weights = rows.take(kept, axis=0), y[kept], weights[kept]
         classes, codes = np.unique(y, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"y has only one class ({classes[0]}); a classifier needs two.")
         self.classes_ = classes
-        self.schema_ = Schema.learn(rows)
+        self.schema_ = Schema.learn(rows, None if sample_weight is None else weights)
         positives = [1] if len(classes) == 2 else range(len(classes))
-        return self.schema_.encode(rows), [(codes == one).astype(np.int64) for one in positives]
+        targets = [(codes == one).astype(np.int64) for one in positives]
+        return self.schema_.encode(rows), targets, weights
 
     def _encode(self, X: Any) -> Table:
         if not self.__sklearn_is_fitted__():
@@ -113,6 +126,9 @@ class EnsembleClassifier(TableClassifier):
         """Fit one binary problem. The blend for a size must not depend on the other sizes."""
         raise NotImplementedError
 
+    def _size(self) -> int:
+        return self.n_estimators
+
     def _other_rankings(self, blend: Blend, y: NDArray[np.int64]) -> dict[str, Blend]:
         """Further ways to score class 1 with the same members, for `Outcome.rankings`."""
         return {}
@@ -121,7 +137,7 @@ class EnsembleClassifier(TableClassifier):
         """Fit on an array or a DataFrame, which may hold strings, categories and gaps."""
         table, targets = self._learn_table(X, y)
         seed = self._draw_seed()
-        combined = (self._combine(table, one, seed, [self.n_estimators]) for one in targets)
+        combined = (self._combine(table, one, seed, [self._size()]) for one in targets)
         self.ensembles_ = [Ensemble.trimmed(members, blends[0]) for members, blends in combined]
         return self
 

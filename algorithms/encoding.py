@@ -59,7 +59,7 @@ class Schema:
     fill: NDArray[np.float64]
 
     @classmethod
-    def learn(cls, rows: Rows) -> Self:
+    def learn(cls, rows: Rows, weights: NDArray[np.float64] | None = None) -> Self:
         levels = {}
         if isinstance(rows, pd.DataFrame):
             names = tuple(f"x{name}" if isinstance(name, int) else str(name) for name in rows)
@@ -72,15 +72,18 @@ class Schema:
             names = tuple(f"x{position}" for position in range(rows.shape[1]))
         values = _to_numbers(rows, names, levels)
         is_known = ~np.isnan(values)
-        fill = values.sum(axis=0, where=is_known) / np.maximum(is_known.sum(axis=0), 1)
+        counts = np.broadcast_to(1.0 if weights is None else weights[:, None], values.shape)
+        totals = (values if weights is None else values * counts).sum(axis=0, where=is_known)
+        fill = totals / np.maximum(counts.sum(axis=0, where=is_known), np.finfo(np.float64).tiny)
         # A rounded mean must not make a constant column vary.
         lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
         fill = np.where(lowest == highest, lowest, fill)
         n_levels = np.zeros(len(names), np.int64)
         for position, found in levels.items():
-            codes = values[is_known[:, position], position].astype(np.intp)
+            known = is_known[:, position]
+            codes = values[known, position].astype(np.intp)
             n_levels[position] = max(len(found), 1)
-            fill[position] = np.bincount(codes, minlength=1).argmax()
+            fill[position] = np.bincount(codes, counts[known, position], minlength=1).argmax()
         return cls(names, levels, n_levels, fill)
 
     def encode(self, rows: Rows) -> Table:

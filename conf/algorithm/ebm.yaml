@@ -1,0 +1,4 @@
+_target_: interpret.glassbox.ExplainableBoostingClassifier
+_label_: EBM
+_input_: frame
+n_jobs: 1

@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.preprocessing import StandardScaler
+
+from ensembench.algorithms import TableEncoder, TreeEnsembleClassifier
+from ensembench.algorithms.encoding import Schema
+
+TRAIN = pd.DataFrame(
+    {
+        "size": [1.0, np.nan, 5.0, 6.0],
+        "colour": ["red", "blue", None, "red"],
+        "shape": pd.Categorical(["o", "x", "x", None], categories=["x", "o", "+"]),
+    }
+)
+
+
+def test_gaps_and_new_levels_take_the_training_mean_or_mode():
+    test = pd.DataFrame(
+        {"size": [np.nan, 100.0], "colour": ["green", "blue"], "shape": [None, "+"]}
+    )
+    schema = Schema.learn(TRAIN)
+    assert schema.dummy_names == ["size", "colour=red", "shape=x", "shape=o", "shape=+"]
+    assert schema.encode(test).dummies.tolist() == [[4, 1, 1, 0, 0], [100, 0, 0, 0, 1]]
+
+
+def test_levels_are_matched_by_name_not_by_code():
+    recoded = TRAIN.astype({"colour": "category", "shape": pd.CategoricalDtype(["+", "o", "x"])})
+    schema = Schema.learn(TRAIN)
+    assert np.array_equal(schema.encode(recoded).values, schema.encode(TRAIN).values)
+
+
+def test_scaling_is_scikit_learns_on_the_training_rows():
+    X = np.random.default_rng(0).normal(3, 2, (50, 3))
+    X[:, 2] = 0.1
+    expected = StandardScaler().fit(X[:30]).transform(X[30:])
+    assert TableEncoder().fit(X[:30]).transform(X[30:]) == pytest.approx(expected)
+
+
+def test_a_list_of_mixed_rows_keeps_its_numbers():
+    encoder = TableEncoder().fit([[1.5, "a"], [2.5, "b"], [3.5, "c"]])
+    assert list(encoder.get_feature_names_out()) == ["x0", "x1=a", "x1=b", "x1=c"]
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        (np.r_[np.inf, np.zeros(2999)], "'bad' holds infinity"),
+        (pd.date_range("2020-01-01", periods=3000), "'bad' has type datetime"),
+        ([f"id{row}" for row in range(3000)], "'bad' has 3,000 levels"),
+    ],
+)
+def test_an_unusable_column_is_named(column, message):
+    with pytest.raises(ValueError, match=message):
+        TreeEnsembleClassifier().fit(pd.DataFrame({"bad": column}), np.arange(3000) % 2)
+
+
+def test_text_in_a_column_that_held_numbers_is_named():
+    with pytest.raises(ValueError, match="'size' held numbers"):
+        TableEncoder().fit(TRAIN).transform(TRAIN.assign(size="large"))

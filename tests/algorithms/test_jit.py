@@ -1,0 +1,31 @@
+import subprocess
+import sys
+
+CALLER = """
+from ensembench.algorithms.jit import kernel, on_compile
+from callee import answer
+
+@kernel
+def ask():
+    return answer()
+
+on_compile(lambda: print("compiling"))
+print(ask())
+"""
+CALLEE = """
+from ensembench.algorithms.jit import inner_kernel
+
+@inner_kernel
+def answer():
+    return {}
+"""
+
+
+def test_a_kernel_is_compiled_once_and_again_when_one_that_it_calls_changes(tmp_path):
+    def run(answer):
+        (tmp_path / "callee.py").write_text(CALLEE.format(answer))
+        command = [sys.executable, "-B", tmp_path / "caller.py"]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+
+    (tmp_path / "caller.py").write_text(CALLER)
+    assert [run(1), run(1), run(2)] == [["compiling", "1"], ["1"], ["compiling", "2"]]
