@@ -1,0 +1,1 @@
+"""Logistic generalised additive models, alone and in ensembles."""

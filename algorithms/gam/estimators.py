@@ -1,0 +1,110 @@
+"""One GAM, and the GAM ensembles of De Bock, Coussement and Van den Poel."""
+
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from ensembench.algorithms.base import TableClassifier
+from ensembench.algorithms.blend import Blend, Ensemble
+from ensembench.algorithms.committee import Committee
+from ensembench.algorithms.gam.library import MAX_DF, DegreesOfFreedom, GAMLibrary
+from ensembench.algorithms.gam.pygam_library import PygamLibrary
+from ensembench.algorithms.library import Library
+from ensembench.algorithms.sampling import MAX_FEATURES_CONSTRAINT, MaxFeatures
+from ensembench.algorithms.table import Table
+
+DF_CONSTRAINT: list[Any] = [Interval(Real, 1, MAX_DF, closed="both"), "array-like"]
+
+
+class GAMClassifier(TableClassifier):
+    """A logistic additive model of smoothing splines with fixed degrees of freedom, as in R's gam.
+
+    Parameters
+    ----------
+    df : float or array-like, default=4
+        Degrees of freedom of each smooth, from 1 (a line) to 50: one number, or one for each
+        column of `X`. Nominal columns, and columns with under 4 distinct values, are linear.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {"df": DF_CONSTRAINT}
+
+    def __init__(self, df: DegreesOfFreedom = 4) -> None:
+        self.df = df
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit on an array or a DataFrame. A weight is a row count: zero equals no row."""
+        table, targets, weights = self._learn_weighted_table(X, y, sample_weight)
+        self.ensembles_ = [self._fit_binary(table, target, weights) for target in targets]
+        return self
+
+    def _fit_binary(self, table: Table, y: NDArray[np.int64], weights: NDArray) -> Ensemble:
+        # A separable fit magnifies rounding, so rows go in an order of their own.
+        patterns = np.column_stack([table.values, y])
+        order = patterns.view(f"V{patterns[0].nbytes}").ravel().argsort()
+        counts = weights[order] / min(weights.max(), 1.0)  # stopping rules assume whole rows
+        grower = GAMLibrary(self.df, None).prepare(table.rows(order), y[order], counts)
+        members = grower.fit(np.arange(grower.n_columns, dtype=np.int32)[None], counts[None])
+        return Ensemble(members, Blend(np.zeros(1, np.int64), np.ones(1)))
+
+
+class GAMEnsembleClassifier(Committee):
+    """GAMs on bootstrap samples and random subspaces. The defaults give GAMens.
+
+    `bootstrap=False` gives GAMrsm, and `max_features=None` gives GAMbag.
+
+    Parameters
+    ----------
+    n_estimators : int, default=100
+    bootstrap : bool, default=True
+        Whether each member trains on a bootstrap sample, or on all rows.
+    max_features : int, float, "sqrt", "log2" or None, default="sqrt"
+        How many of the dummy-coded columns each member draws.
+    df : float or array-like, default=4
+        As in `GAMClassifier`.
+    member : {"native", "pygam"}, default="native"
+        What fits the members.
+    fusion : {"mean", "vote", "median", "trimmed_mean", "oob_weighted"}, default="mean"
+    oob_score : bool, default=False
+        Whether to compute `oob_auc_`.
+    random_state : int, RandomState or None, default=None
+    n_jobs : int or None, default=None
+        Threads. They never change the result.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **Committee._parameter_constraints,
+        "max_features": MAX_FEATURES_CONSTRAINT,
+        "df": DF_CONSTRAINT,
+        "member": [StrOptions({"native", "pygam"})],
+    }
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        bootstrap: bool = True,
+        max_features: MaxFeatures = "sqrt",
+        df: DegreesOfFreedom = 4,
+        member: str = "native",
+        fusion: str = "mean",
+        oob_score: bool = False,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.bootstrap = bootstrap
+        self.max_features = max_features
+        self.df = df
+        self.member = member
+        self.fusion = fusion
+        self.oob_score = oob_score
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _library(self) -> Library:
+        if self.member == "pygam":
+            return PygamLibrary(self.df, self.max_features)
+        return GAMLibrary(self.df, self.max_features)

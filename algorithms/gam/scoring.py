@@ -1,0 +1,136 @@
+"""Local scoring: the iterations that fit one logistic additive model."""
+
+import numpy as np
+from numba import uint64
+
+from ensembench.algorithms.gam.dense import FAST
+from ensembench.algorithms.gam.link import lesser_probability, log_loss
+from ensembench.algorithms.gam.newton import Workspace, find_aliased, make_workspace, newton_step
+from ensembench.algorithms.jit import inner_kernel, kernel
+
+MAX_STEPS = 30  # as in R
+FIRST_TARGET = 1.2  # R's first working response, about +-2.4, over the +-2 of a start at zero
+TOLERANCE = 1e-4  # of the loss: the last step's weighted sum of squares
+NO_CHANGE = 1e-8  # ends a separable fit, whose loss falls for ever, about where R does
+NEGLIGIBLE = 1e-3  # of the mean working weight: a row with less residual sits a step out
+ALLOWED_RISE = 1.01  # a step is halved if it raises the penalised loss by more
+MAX_HALVINGS = 20
+
+
+@kernel(fastmath=FAST)
+def local_scoring(
+    x: np.ndarray, bounds: np.ndarray, df: np.ndarray, signs: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """Coefficients of the functions in `x` (functions, rows), for classes `signs` of +1 and -1.
+
+    Each step minimises the log loss plus lambda_j / 2 times the roughness of each term j, to
+    second order, with lambda_j set anew so that the term keeps its df. A margin is a row's
+    log-odds for its own class.
+    """
+    size, n_rows = x.shape
+    work = make_workspace(size, n_rows)
+    coefficients, step = np.empty(size, np.float64), np.empty(size, np.float64)
+    every, is_aliased = np.empty(size, np.int64), np.empty(len(df), np.bool_)
+    margins, moves = np.empty(n_rows, np.float64), np.empty(n_rows, np.float64)
+    weights, residuals = np.empty(n_rows, np.float64), np.empty(n_rows, np.float64)
+    for k in range(size):
+        coefficients[k], every[k] = 0.0, k
+    for i in range(n_rows):
+        margins[i] = moves[i] = 0.0
+    loss = _evaluate(margins, moves, 0.0, counts, weights, residuals)
+    for i in range(n_rows):
+        residuals[i] *= FIRST_TARGET
+
+    for iteration in range(MAX_STEPS):
+        count = _select_rows(signs, weights, residuals, work)
+        if iteration == 0:
+            find_aliased(x, bounds, count, work, is_aliased)
+        newton_step(x, every, bounds, df, is_aliased, count, coefficients, work, step)
+        change = _project(x, step, signs, weights, moves)
+
+        before, length = loss + _roughness(coefficients, step, 0.0, work), 2.0
+        for _ in range(MAX_HALVINGS):
+            length *= 0.5
+            loss = _evaluate(margins, moves, length, counts, weights, residuals)
+            if loss + _roughness(coefficients, step, length, work) <= before * ALLOWED_RISE:
+                break
+        else:
+            break
+        for k in range(size):
+            coefficients[k] += length * step[k]
+        for i in range(n_rows):
+            margins[i] += length * moves[i]
+        if change < TOLERANCE * loss + NO_CHANGE:
+            break
+    return coefficients
+
+
+@inner_kernel(fastmath=FAST)
+def _evaluate(
+    margins: np.ndarray,
+    moves: np.ndarray,
+    length: float,
+    counts: np.ndarray,
+    weights: np.ndarray,
+    residuals: np.ndarray,
+) -> float:
+    """The log loss after a move of this length. Sets the weights p(1 - p) and the |y - p|."""
+    loss = 0.0
+    for i in range(len(margins)):
+        margin = margins[i] + length * moves[i]
+        lesser = lesser_probability(margin)
+        weights[i] = counts[i] * lesser * (1.0 - lesser)
+        residuals[i] = counts[i] * (lesser if margin > 0.0 else 1.0 - lesser)
+        loss += counts[i] * log_loss(margin, lesser)
+    return loss
+
+
+@inner_kernel(fastmath=FAST)
+def _select_rows(
+    signs: np.ndarray, weights: np.ndarray, residuals: np.ndarray, work: Workspace
+) -> int:
+    """Put into `work` the rows that still pull on the fit, and return their number."""
+    n_rows, total = len(weights), 0.0
+    for i in range(n_rows):
+        total += weights[i]
+    floor, count = NEGLIGIBLE * total / n_rows, 0
+    for i in range(n_rows):
+        count += residuals[i] > floor
+    if count > 0.85 * n_rows:
+        floor = -1.0  # picking rows out would cost more than it saves
+    slot = uint64(0)
+    for i in range(n_rows):
+        work.rows[slot] = i
+        work.roots[slot], work.pulls[slot] = weights[i], signs[i] * residuals[i]
+        slot += uint64(residuals[i] > floor)
+    for i in range(slot):
+        work.roots[i] = np.sqrt(work.roots[i])
+        work.pulls[i] /= work.roots[i]
+    return np.int64(slot)
+
+
+@inner_kernel(fastmath=FAST)
+def _project(
+    x: np.ndarray, step: np.ndarray, signs: np.ndarray, weights: np.ndarray, moves: np.ndarray
+) -> float:
+    """Set what `step` does to each margin, and return the weighted sum of squares of that."""
+    for i in range(len(moves)):
+        moves[i] = 0.0
+    for k in range(len(step)):
+        amount = step[k]
+        for i in range(len(moves)):
+            moves[i] += amount * x[k, i]
+    change = 0.0
+    for i in range(len(moves)):
+        moves[i] *= signs[i]
+        change += weights[i] * moves[i] * moves[i]
+    return change
+
+
+@inner_kernel(fastmath=FAST)
+def _roughness(coefficients: np.ndarray, step: np.ndarray, length: float, work: Workspace) -> float:
+    total = 0.0
+    for k in range(len(step)):
+        value = coefficients[k] + length * step[k]
+        total += work.penalties[k] * value * value
+    return 0.5 * total
