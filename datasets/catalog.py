@@ -18,18 +18,16 @@ from ensembench.datasets.spec import Spec
 
 def load(name: str, **overrides: Any) -> Dataset:
     """A built-in set, such as `load("sonar")`. Keywords replace the keys of its YAML file."""
-    return load_config(name, _built_in(name) | overrides)
+    return load_config(name, built_in_config(name) | overrides)
 
 
 def load_config(name: str, config: Mapping[str, Any]) -> Dataset:
     """The set that `config` describes. `base` names a built-in set to take other keys from."""
     config = dict(config)
     while "base" in config:
-        config = _built_in(config.pop("base")) | config
-    if "file" in config or "id" in config:
-        return _load_table(name, config)
+        config = built_in_config(config.pop("base")) | config
     if "rows" not in config:
-        raise DataError(f"data set {name}: its config needs the keys `file` and `target`")
+        return _load_table(name, config)
     try:
         spec = Spec.of(config)
         return prepare(name, spec, find_copy(name, spec))
@@ -42,12 +40,15 @@ def load_config(name: str, config: Mapping[str, Any]) -> Dataset:
 def _load_table(name: str, config: dict[str, Any]) -> Dataset:
     """A table of which nothing is known in advance. The config may say how to present it."""
     given = {key: config.pop(key, None) for key in ("label", "credit", "licence", "caveats")}
+    target = config.pop("target", None)
     if "id" in config:
-        dataset = read_openml(config.pop("id"), config.pop("target", None), **config)
-        given["label"] = None if given["label"] == "OpenML" else given["label"]
-    else:
-        dataset = read_file(str(config.pop("file")), config.pop("target", None), **config)
+        dataset = read_openml(config.pop("id"), target, **config)
+        given["label"] = None  # OpenML's own name says more
+    elif "file" in config:
+        dataset = read_file(str(config.pop("file")), target, **config)
         given["label"] = given["label"] or name
+    else:
+        raise DataError(f"data set {name}: its config needs the keys `file` and `target`")
     stated: dict[str, Any] = {
         key: as_names(value) if key == "caveats" else str(value)
         for key, value in given.items()
@@ -56,7 +57,7 @@ def _load_table(name: str, config: dict[str, Any]) -> Dataset:
     return replace(dataset, name=name, provenance=replace(dataset.provenance, **stated))
 
 
-def _built_in(name: str) -> dict[str, Any]:
+def built_in_config(name: str) -> dict[str, Any]:
     folder = files("ensembench.conf") / "dataset"
     configs = {each.name.removesuffix(".yaml"): each for each in folder.iterdir()}
     if name not in configs:

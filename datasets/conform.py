@@ -4,11 +4,18 @@ A conformed table has the spec's columns in order, and the target last.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from ensembench.datasets.columns import as_categories, label_of, level_numbers, number_in
+from ensembench.datasets.columns import (
+    as_categories,
+    is_categorical,
+    label_of,
+    level_numbers,
+    number_in,
+)
 from ensembench.datasets.errors import DataError, listing, quoted
 from ensembench.datasets.spec import Remote, Spec
 
@@ -16,7 +23,17 @@ _MISSING = ("", "?", "NA")
 
 
 def conform_file(table: pd.DataFrame, spec: Spec) -> pd.DataFrame:
-    """A file with the spec's class labels, under the spec's target or else in the last column."""
+    """A file with the spec's class labels, or else OpenML's file as it was downloaded by hand."""
+    try:
+        return _conform_labelled(table, spec)
+    except DataError:
+        if spec.openml is not None:
+            with suppress(DataError):
+                return conform_download(table, spec, spec.openml)
+        raise
+
+
+def _conform_labelled(table: pd.DataFrame, spec: Spec) -> pd.DataFrame:
     target = spec.target if spec.target in table else table.columns[-1]
     table = _conform(table, spec, target, {})
     found = list(table[spec.target].cat.categories)
@@ -60,24 +77,37 @@ def _conform(
         raise DataError(f"it has {len(theirs):,} columns beside the class, not {len(ours):,}")
     if set(theirs) == set(ours):
         theirs = ours
+    columns = {name: table[source] for name, source in zip(ours, theirs, strict=True)}
     columns = {
-        name: _tidy(table[source], codes.get(name, codes.get("*", {})), bool(spec.columns))
-        for name, source in zip(ours, theirs, strict=True)
+        name: _tidy(column, codes.get(name) or _if_complete(codes.get("*", {}), column))
+        for name, column in columns.items()
     }
+    for name in spec.columns:
+        if name not in spec.nominal(ours):
+            _refuse_stray_word(name, columns[name])
     columns[spec.target] = _levels(table[target], codes.get(spec.target, {}))
     return pd.DataFrame(columns)
 
 
-def _tidy(column: pd.Series, codes: Mapping[str, str], may_not_mix: bool) -> pd.Series:
-    if pd.api.types.is_numeric_dtype(column) and not codes:
-        if np.isinf(column).any():
-            raise DataError(f"column {quoted(column.name)} has an infinite value")
-        return column.astype(np.float64)
-    column = _levels(column, codes)
-    words = column.cat.categories[[number is None for number in level_numbers(column)]]
-    if may_not_mix and 0 < len(words) < len(column.cat.categories):
-        raise DataError(f"column {quoted(column.name)} has {quoted(words[0])} among its numbers")
-    return column
+def _if_complete(codes: Mapping[str, str], column: pd.Series) -> Mapping[str, str]:
+    """`codes`, if the column has no other values."""
+    complete = codes and set(_levels(column, {}).cat.categories) <= set(map(str, codes))
+    return codes if complete else {}
+
+
+def _tidy(column: pd.Series, codes: Mapping[str, str]) -> pd.Series:
+    if codes or not pd.api.types.is_numeric_dtype(column):
+        return _levels(column, codes)
+    if np.isinf(column).any():
+        raise DataError(f"column {quoted(column.name)} has an infinite value")
+    return column.astype(np.float64)
+
+
+def _refuse_stray_word(name: str, column: pd.Series) -> None:
+    if is_categorical(column):
+        words = column.cat.categories[[number is None for number in level_numbers(column)]]
+        if 0 < len(words) < len(column.cat.categories):
+            raise DataError(f"column {quoted(name)} has {quoted(words[0])} among its numbers")
 
 
 def _levels(column: pd.Series, codes: Mapping[str, str]) -> pd.Series:

@@ -2,7 +2,7 @@
 
 from ensembench.datasets.errors import DataError
 
-MAX_BYTES = 1_000_000_000  # of a file or a download, once unpacked
+MAX_BYTES = 500_000_000  # of a file or a download, once unpacked
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 50_000_000

@@ -19,7 +19,7 @@ class FileOptions:
     missing: tuple[str, ...] = _option("a further spelling of a missing value", ())
     not_missing: tuple[str, ...] = _option("a spelling, such as NA, that is a real value", ())
     keep_case: tuple[str, ...] = _option("tell 'a' from 'A' in this column", ())
-    decimal: str | None = _option("the decimal mark, '.' or ',' (default: as the numbers show)")
+    decimal: str | None = _option("the decimal mark, '.' or ',', where 1,234 could be either")
     delimiter: str | None = _option("the character between cells, or 'tab' (default: as found)")
     encoding: str | None = _option("the text encoding, such as cp1252 or utf-16 (default: UTF-8)")
     sheet: str | None = _option("the sheet of an xlsx workbook")

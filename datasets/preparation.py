@@ -32,7 +32,7 @@ def prepare(name: str, spec: Spec, copy: Copy) -> Dataset:
 
 
 def _typed(features: pd.DataFrame, spec: Spec) -> pd.DataFrame:
-    nominal = list(features) if spec.categorical == ("all",) else list(spec.categorical)
+    nominal = spec.nominal(features)
     for name in (*nominal, *spec.drop):
         if name not in features:
             raise unknown("column", name, features)

@@ -98,12 +98,7 @@ def _stand_in(spec: Spec) -> Copy | None:
 def _read_embedded(file_name: str, spec: Spec) -> pd.DataFrame:
     if not (EMBEDDED_DIR / file_name).is_file():
         raise DataError(f"there is no embedded file {file_name!r}")
-    table = pd.read_csv(
-        EMBEDDED_DIR / file_name,
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-    )
+    table = pd.read_csv(EMBEDDED_DIR / file_name, keep_default_na=False, na_values=[""])
     return conform_file(table, spec)
 
 

@@ -1,8 +1,8 @@
 """What a data set's YAML file says, checked and typed."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, field, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from ensembench.datasets.errors import DataError, unknown
@@ -72,7 +72,14 @@ class Spec:
             raise unknown("dataset.source", spec.source, SOURCES)
         if spec.max_rows is not None:
             check_whole_number("dataset.max_rows", spec.max_rows, least=20)
-        return spec
+        check_whole_number("dataset.rows", spec.rows, least=1)
+        if not isinstance(spec.classes, Mapping) or len(spec.classes) not in (0, 2):
+            raise DataError("dataset.classes must give two labels with their row counts")
+        return replace(spec, classes={str(label): n for label, n in spec.classes.items()})
+
+    def nominal(self, columns: Iterable[str]) -> list[str]:
+        """The names that `categorical` stands for, in a table with these columns."""
+        return list(columns if self.categorical == ("all",) else self.categorical)
 
 
 def check_whole_number(key: str, value: object, least: int) -> None:

@@ -52,7 +52,7 @@ def fetch(
         raise DataUnavailable(f"{source}: the download was refused, as {error}") from None
     except OSError as error:
         reason = error.strerror or type(error).__name__
-        raise DataUnavailable(f"{source}: cannot write to ENSEMBENCH_CACHE ({reason})") from None
+        raise DataUnavailable(f"{source}: the download cannot be saved ({reason})") from None
 
 
 def _path(source: str) -> Path:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from ensembench.datasets.errors import DataUnavailable
 from ensembench.datasets.limits import check_bytes
 
+CONNECT_SECONDS = 4.0
 SILENCE_SECONDS = 10.0  # how long a server may say nothing
 PAUSE_SECONDS = (0.5, 1.0)  # before each retry
 
@@ -19,7 +20,7 @@ class TransientFailure(DataUnavailable):
 
 
 def timed_out() -> DataUnavailable:
-    return DataUnavailable(f"no answer within {SILENCE_SECONDS:g} seconds")
+    return DataUnavailable("the server did not answer in time")
 
 
 def with_retries(attempt: Callable[[], _Result]) -> _Result:
@@ -41,7 +42,7 @@ def _get_once(url: str, md5: str | None) -> bytes:
 
     content = bytearray()
     try:
-        with requests.get(url, stream=True, timeout=SILENCE_SECONDS) as response:
+        with requests.get(url, stream=True, timeout=(CONNECT_SECONDS, SILENCE_SECONDS)) as response:
             status = response.status_code
             if status != 200:
                 may_pass = status >= 500 or status == 429

@@ -6,14 +6,16 @@ and would keep the table as a pickle, which runs code when it is loaded.
 
 import os
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 from ensembench.datasets.downloads import network
-from ensembench.datasets.errors import DataUnavailable
+from ensembench.datasets.errors import DataUnavailable, quoted
 from ensembench.datasets.formats import decode
 from ensembench.datasets.formats.arff import read_arff
 
@@ -41,29 +43,39 @@ def _describe(data_id: int) -> Any:
     import openml
     import requests
 
+    with _own_settings():
+        try:
+            return _ask_in_background(data_id).result(network.SILENCE_SECONDS)
+        except TimeoutError:
+            raise network.timed_out() from None
+        except openml.exceptions.OpenMLServerException as error:
+            kind = network.TransientFailure if error.code == _DATABASE_BUSY else DataUnavailable
+            raise kind(f"the server says {quoted(error.message.removesuffix(' - None'))}") from None
+        except openml.exceptions.OpenMLPrivateDatasetError:
+            raise DataUnavailable("the set is private") from None
+        except requests.RequestException:
+            raise network.TransientFailure("the server cannot be reached") from None
+        except Exception:  # an error page fails anywhere in the package's XML handling
+            raise network.TransientFailure("the server's reply makes no sense") from None
+
+
+@contextmanager
+def _own_settings() -> Iterator[None]:
+    """No retries and an empty cache. The package's settings are global, so they are put back."""
+    from openml import config
+
+    before = config.get_config_as_dict()
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        settings = {
-            "server": os.environ.get("ENSEMBENCH_OPENML_URL") or openml.config.server,
-            "cachedir": scratch,
-            "connection_n_retries": 1,
-        }
-        with openml.config.overwrite_config_context(settings):
-            # Set apart, because OPENML_CACHE_DIR would win over `cachedir`.
-            openml.config.set_root_cache_directory(scratch)
-            try:
-                return _ask_in_background(data_id).result(network.SILENCE_SECONDS)
-            except TimeoutError:
-                raise network.timed_out() from None
-            except openml.exceptions.OpenMLServerException as error:
-                busy = error.code == _DATABASE_BUSY
-                kind = network.TransientFailure if busy else DataUnavailable
-                raise kind(f"the server says {error.message.removesuffix(' - None')!r}") from None
-            except openml.exceptions.OpenMLPrivateDatasetError:
-                raise DataUnavailable("the set is private") from None
-            except requests.RequestException:
-                raise network.TransientFailure("the server cannot be reached") from None
-            except Exception:  # an error page fails anywhere in the package's XML handling
-                raise network.TransientFailure("the server's reply makes no sense") from None
+        try:
+            config.set_root_cache_directory(scratch)
+            config.connection_n_retries = 1
+            if mirror := os.environ.get("ENSEMBENCH_OPENML_URL"):
+                config.server, config.apikey = mirror, ""  # the user's key is not for a mirror
+            yield
+        finally:
+            config.set_root_cache_directory(before["cachedir"])
+            config.connection_n_retries = before["connection_n_retries"]
+            config.server, config.apikey = before["server"], before["apikey"]
 
 
 def _ask_in_background(data_id: int) -> Future[Any]:

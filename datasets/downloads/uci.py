@@ -41,7 +41,6 @@ def _parse(content: bytes, remote: UciRemote) -> pd.DataFrame:
         skipinitialspace=True,
         na_values=["?", ""],
         keep_default_na=False,
-        float_precision="round_trip",
         low_memory=False,
     )
     if not remote.header:

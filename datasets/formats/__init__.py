@@ -51,19 +51,19 @@ def decode(content: bytes, encoding: str | None = None) -> str:
 def _read_bytes(path: Path) -> bytes:
     try:
         check_bytes(path.stat().st_size)
-        if path.suffix.lower() != ".gz":
-            return path.read_bytes()
-        return gunzip(path.read_bytes())
+        content = path.read_bytes()
     except OSError as error:
         raise DataError(f"it cannot be read: {error.strerror}") from None
+    return gunzip(content) if path.suffix.lower() == ".gz" else content
 
 
 def gunzip(packed: bytes) -> bytes:
+    chunks = []
     try:
-        # A first pass keeps nothing, so a small file that unpacks past the limit costs no memory.
         with gzip.GzipFile(fileobj=io.BytesIO(packed)) as stream:
-            while stream.read(1 << 22):
+            while chunk := stream.read(1 << 22):
                 check_bytes(stream.tell())
-        return gzip.decompress(packed)
+                chunks.append(chunk)
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"it is not a whole gzip file ({error})") from None
+    return b"".join(chunks)

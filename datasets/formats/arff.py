@@ -12,9 +12,12 @@ from ensembench.datasets.formats.table import RawTable, column_names
 from ensembench.datasets.limits import check_shape
 
 _DATA_MARK = re.compile(r"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
-_DATE_TYPE = re.compile(
-    r"""^([ \t]*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""", re.IGNORECASE | re.MULTILINE
+_TYPE = re.compile(
+    r"""^([ \t]*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(date|integer)\b.*""",
+    re.IGNORECASE | re.MULTILINE,
 )
+# liac-arff has no date type, and cuts the decimals off an "integer", which Weka does not.
+_READ_AS = {"date": "string", "integer": "numeric"}
 
 # A name, and either a type's name or a list of levels.
 _Attribute = tuple[str, str | list[str]]
@@ -24,8 +27,8 @@ def read_arff(text: str) -> RawTable:
     mark = _DATA_MARK.search(text)
     if mark is None:
         raise DataError("it is not ARFF: it has no @data line")
-    # liac-arff has no date type, so dates are read as text.
-    header = _DATE_TYPE.sub(r"\1string", text[: mark.start()]) + "@data\n"
+    header = _TYPE.sub(lambda match: match[1] + _READ_AS[match[2].lower()], text[: mark.start()])
+    header += "@data\n"
     body = text[mark.end() :]
     try:
         attributes = arff.loads(header)["attributes"]

@@ -25,7 +25,7 @@ def read_delimited(text: str, target: str | None, delimiter: str | None) -> RawT
     elif len(delimiter) != 1 or delimiter in '"\r\n':
         raise DataError(f"--delimiter is one character or 'tab', not {delimiter!r}")
     table = read_grid(_rows(text, delimiter), target, "line", padded=False)
-    return replace(table, point_may_group=delimiter == ";")
+    return replace(table, point_may_group=delimiter == ";", marks_agree=True)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:

@@ -22,8 +22,13 @@ def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if any(map(str.strip, row[1])))
 
 
+def target_place(cells: list[str], target: str | None) -> int | None:
+    names = list(map(folded, cells))
+    return names.index(folded(target)) if target and folded(target) in names else None
+
+
 def names_target(cells: list[str], target: str | None) -> bool:
-    return target is not None and folded(target) in map(folded, cells)
+    return target_place(cells, target) is not None
 
 
 def read_grid(rows: Iterable[Row], target: str | None, unit: str, padded: bool) -> RawTable:
@@ -51,14 +56,21 @@ def _filled(cells: list[str]) -> int:
 
 
 def _header_position(head: list[Row], target: str | None) -> int:
-    """The first row that names the target and is about as wide as the table.
+    """The first row that names the target, or else the first that is as wide as the table.
 
-    Titles and notes are narrower. One of them may still name the target, as in "Target:, churn".
+    A title may name the target too ("Target:,churn"), but is narrow or has it in another column.
+    So may a row of data, if a class bears the target's name, but that comes below the header.
     """
     widths = [_filled(cells) for _, cells in head]
-    naming = [n for n, (_, cells) in enumerate(head) if names_target(cells, target)]
-    if naming:
-        return max(naming, key=lambda n: (widths[n], -n))
+    places = {
+        n: place
+        for n, (_, cells) in enumerate(head)
+        if (place := target_place(cells, target)) is not None
+    }
+    if places:
+        widest = max(places, key=widths.__getitem__)
+        alike = (n for n in places if places[n] == places[widest])
+        return next(n for n in alike if 2 * widths[n] > widths[widest])
     usual = Counter(widths[len(widths) // 2 :]).most_common(1)[0][0]
     position = next(n for n, width in enumerate(widths) if width >= min(usual, max(2, usual - 1)))
     cells = head[position][1]

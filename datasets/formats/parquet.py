@@ -14,9 +14,10 @@ def read_parquet(content: bytes) -> RawTable:
         file = parquet.ParquetFile(pa.BufferReader(content))
         check_shape(file.metadata.num_rows, len(file.schema_arrow))
         table = file.read()
+        table.validate(full=True)
         columns = zip(column_names(table.column_names), table.columns, strict=True)
         cells = pd.DataFrame({name: _as_series(column) for name, column in columns})
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError, OverflowError) as error:
         raise DataError(f"it is not a readable Parquet file ({error})") from None
     cells.index += 1
     return RawTable(cells)

@@ -19,8 +19,10 @@ class RawTable:
 
     cells: pd.DataFrame
     unit: str = "row"
-    # Whether 1.234 may be a thousand and more: so in a file written for a decimal comma.
+    # Whether 1.234 may be a thousand and more: so between semicolons, or as a sheet's text.
     point_may_group: bool = False
+    # Whether one column's decimal mark says anything about another's: so in a text file.
+    marks_agree: bool = False
     notes: tuple[str, ...] = ()
 
 

@@ -1,6 +1,7 @@
 """Excel's xlsx. Formulas give their saved results and are never evaluated."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -28,9 +29,8 @@ def read_workbook(content: bytes, target: str | None, sheet_name: str | None) ->
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise DataError(f"it is not a readable xlsx workbook ({error})") from None
-    if len(book.worksheets) > 1:
-        return replace(table, notes=(f"read the sheet {quoted(sheet.title)}", *table.notes))
-    return table
+    chosen = (f"read the sheet {quoted(sheet.title)}",) if len(book.worksheets) > 1 else ()
+    return replace(table, point_may_group=True, notes=chosen + table.notes)
 
 
 def _choose_sheet(sheets: list[Any], target: str | None, name: str | None) -> Any:
@@ -54,4 +54,10 @@ def _choose_sheet(sheets: list[Any], target: str | None, name: str | None) -> An
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table short
     for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-        yield number, ["" if value is None else str(value) for value in values]
+        yield number, [_as_text(value) for value in values]
+
+
+def _as_text(value: object) -> str:
+    text = "" if value is None else str(value)
+    # A number cell's 1.234 is written 1.2340, which no one can take for a thousand and more.
+    return text + "0" if isinstance(value, float) and re.search(r"\.\d{3}$", text) else text

@@ -9,10 +9,18 @@ from ensembench.datasets.limits import MAX_LEVELS, MAX_MAGNITUDE
 from ensembench.datasets.options import FileOptions
 from ensembench.datasets.own.identifiers import is_identifier
 from ensembench.datasets.own.labels import read_labels, without_missing
-from ensembench.datasets.own.numbers import Readings, days_since_1970, looks_like_date, units_in
+from ensembench.datasets.own.numbers import (
+    Readings,
+    days_since_1970,
+    looks_like_date,
+    looks_like_quantity,
+    units_in,
+)
 
 # Text with more levels than this, and under two rows a level, is not a set of categories.
 _FEW_LEVELS = 50
+# Up to this many values such as "36 months" are categories; more are a measurement.
+_FEW_QUANTITIES = 12
 
 
 def read_features(
@@ -63,6 +71,8 @@ class _FeatureReader:
             values = self._numbers(values, self.readings[name])
         elif is_text and _is_mostly(looks_like_date(values), values):
             return self._floats(self._dates(values))
+        elif is_text and name not in self.options.keep and values.nunique() > _FEW_QUANTITIES:
+            self._refuse_quantities(values)
         if name not in self.options.keep and self._names_rows(name, values):
             self.notes.append(
                 f"left out {quoted(name)}: it looks like a row identifier, as no value repeats "
@@ -71,7 +81,7 @@ class _FeatureReader:
             return None
         if pd.api.types.is_numeric_dtype(values):
             return self._floats(values)
-        return self._categories(values, vouched=declared or name in self.options.keep)
+        return self._categories(values, vouched=name in self.options.keep)
 
     def _names_rows(self, name: str, values: pd.Series) -> bool:
         unlabelled = len(self.table.cells) - len(self.rows)
@@ -88,7 +98,8 @@ class _FeatureReader:
 
     def _categories(self, values: pd.Series, vouched: bool) -> pd.Series:
         name = values.name
-        labels, notes = read_labels(values, name in self.options.keep_case)
+        declared = is_categorical(self.table.cells[name])
+        labels, notes = read_labels(values, declared or name in self.options.keep_case)
         levels = len(labels.cat.categories)
         problem = f"column {quoted(name)} has {levels:,} different values in {len(values):,} rows"
         if levels > MAX_LEVELS:
@@ -96,7 +107,7 @@ class _FeatureReader:
                 f"{problem}, past the limit of {MAX_LEVELS:,} levels; leave it out with "
                 f"--drop {quoted(name)}"
             )
-        if not vouched and levels > max(_FEW_LEVELS, len(values) / 2):
+        if not (vouched or declared) and levels > max(_FEW_LEVELS, len(values) / 2):
             raise DataError(
                 f"{problem}, too many levels to learn from; leave it out with "
                 f"--drop {quoted(name)}, or insist with --categorical {quoted(name)}"
@@ -115,7 +126,7 @@ class _FeatureReader:
         self._refuse(
             numbers.isna(),
             f"where the decimal mark is {mark!r}",
-            "write its numbers in one way, and check --decimal",
+            "write its numbers in one way",
         )
         units = units_in(text)
         if len(units) > 1 or (units == ["%"] and not text.str.endswith("%").all()):
@@ -131,13 +142,13 @@ class _FeatureReader:
         return numbers
 
     def _decimal_mark(self, readings: Readings) -> str:
-        if self.options.decimal:
-            return self.options.decimal
         if readings.marks_shown:
             return max(".,", key=lambda mark: readings.needs(mark).sum())
         if not readings.is_ambiguous.any():
             return "."
-        if len(self.marks_shown) == 1:
+        if self.options.decimal:
+            return self.options.decimal
+        if self.table.marks_agree and len(self.marks_shown) == 1:
             return next(iter(self.marks_shown))
         text = self.values[readings.is_ambiguous.name]
         doubtful = readings.is_ambiguous
@@ -149,6 +160,15 @@ class _FeatureReader:
             "say which with --decimal . or --decimal ,",
         )
         return "."
+
+    def _refuse_quantities(self, text: pd.Series) -> None:
+        quantities = looks_like_quantity(text)
+        if quantities.mean() > 0.5:
+            self._refuse(
+                quantities & ~Readings.of(text).is_number,
+                "which is more than a number",
+                "leave only the numbers, or give --categorical {name} or --drop {name}",
+            )
 
     def _dates(self, text: pd.Series) -> pd.Series:
         days = days_since_1970(text)

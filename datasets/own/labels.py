@@ -4,7 +4,7 @@ import unicodedata
 
 import pandas as pd
 
-from ensembench.datasets.columns import as_categories, label_of, number_in
+from ensembench.datasets.columns import as_categories, is_categorical, label_of, number_in
 from ensembench.datasets.errors import listing, quoted
 from ensembench.datasets.formats.table import folded
 from ensembench.datasets.options import FileOptions
@@ -23,7 +23,7 @@ def without_missing(column: pd.Series, options: FileOptions) -> tuple[pd.Series,
     if pd.api.types.is_numeric_dtype(column):
         absent = column.isin(numbers)
         return column[~absent], set(map(label_of, column[absent].unique().tolist()))
-    if not isinstance(column.dtype, pd.CategoricalDtype):
+    if not is_categorical(column):
         real = {spelling.strip().lower() for spelling in options.not_missing}
         spellings |= {spelling.lower() for spelling in MISSING_SPELLINGS} - real
     text = column.astype("string[pyarrow]").str.strip()
@@ -54,7 +54,7 @@ def read_labels(values: pd.Series, keep_case: bool) -> tuple[pd.Series, list[str
 
 def label_key(label: str, keep_case: bool = False) -> str:
     """What the spellings of one label share."""
-    return _tidy(label) if keep_case else folded(_tidy(label))
+    return _tidy(label) if keep_case else folded(unicodedata.normalize("NFKC", _tidy(label)))
 
 
 def _tidy(label: str) -> str:

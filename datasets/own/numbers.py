@@ -25,8 +25,9 @@ class Readings:
 
     @classmethod
     def of(cls, text: pd.Series) -> "Readings":
-        if not text.str.fullmatch(r"[-0-9.]+").all():
-            text = _bare(text)
+        dressed = ~text.str.fullmatch(r"-?[0-9.,]+")
+        if dressed.any():
+            text = text.mask(dressed, _bare(text[dressed]))
         return cls({mark: _parse(text, mark) for mark in _OTHER_MARK})
 
     @property
@@ -55,10 +56,13 @@ def units_in(text: pd.Series) -> list[str]:
 
 
 def _bare(text: pd.Series) -> pd.Series:
-    """Without a currency or percent sign, and with a plain minus for an accountant's brackets."""
+    """Without a currency or percent sign, and with a plain minus for (5) and 5-."""
+    if text.str.contains("[\uff10-\uff19]").any():  # full-width digits
+        text = text.str.normalize("NFKC")
     for pattern, replacement in (
         ("\u2212", "-"),
         (r"^\((.*)\)$", r"-\1"),
+        (r"^(.+)-$", r"-\1"),
         (rf"^([-+]?){_UNITS}{_SPACES}?", r"\1"),
         (rf"{_SPACES}?{_UNITS}$", ""),
     ):
@@ -73,6 +77,12 @@ def _parse(text: pd.Series, mark: str) -> pd.Series:
     plain = text[text.str.fullmatch(rf"[-+]?(?:{digits}|(?i:inf|infinity))")]
     plain = plain.str.replace(group, "", regex=True).str.replace(",", ".", regex=False)
     return plain.astype("float64[pyarrow]").astype(np.float64).reindex(text.index)
+
+
+def looks_like_quantity(text: pd.Series) -> pd.Series:
+    """Cells such as "12 kg", "<5" or "USD 3.50": a number, and a unit or a bound."""
+    number = r"[-+]?[0-9][0-9.,]*"
+    return text.str.fullmatch(rf"(?:[<>~]=? ?|[A-Z]{{3}} )?{number} ?[^0-9]{{0,8}}")
 
 
 def looks_like_date(text: pd.Series) -> pd.Series:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ensembench.datasets.columns import is_categorical, number_in
+from ensembench.datasets.columns import is_categorical, label_of, number_in
 from ensembench.datasets.errors import DataError, listing, quoted, unknown
 from ensembench.datasets.formats.table import RawTable
 from ensembench.datasets.limits import MAX_CLASSES
@@ -19,9 +19,9 @@ def read_target(table: RawTable, name: str, options: FileOptions) -> tuple[pd.Se
     values, _ = without_missing(column, options)
     if values.empty:
         raise DataError(f"the target {quoted(name)} has no values")
-    y, notes = read_labels(values, name in options.keep_case)
     if not is_categorical(column) and name not in options.categorical:
-        _refuse_quantity(y)
+        _refuse_quantity(values)
+    y, notes = read_labels(values, is_categorical(column) or name in options.keep_case)
     _check_classes(y, table.unit)
     if unlabelled := column.index.difference(y.index).tolist():
         notes.append(
@@ -31,16 +31,17 @@ def read_target(table: RawTable, name: str, options: FileOptions) -> tuple[pd.Se
     return (y if options.positive is None else _with_positive(y, options.positive)), notes
 
 
-def _refuse_quantity(y: pd.Series) -> None:
-    classes = y.cat.categories
-    numbers = [number_in(label.replace(",", ".")) for label in classes]
+def _refuse_quantity(values: pd.Series) -> None:
+    distinct = values.drop_duplicates()
+    labels = [label_of(value) for value in distinct.head(1000).tolist()]
+    numbers = {number_in(label.replace(",", ".")) for label in labels}
     found = [number for number in numbers if number is not None]
     fractions = len(found) > 2 and not all(number.is_integer() for number in found)
     if fractions or len(found) > _MAX_NUMBERED_CLASSES:
         raise DataError(
-            f"the target {quoted(y.name)} looks continuous, with {len(classes):,} values such as "
-            f"{listing(classes[:3])}, and only classes can be predicted; if these are classes, "
-            "name it with --categorical"
+            f"the target {quoted(values.name)} looks continuous, with {len(distinct):,} values "
+            f"such as {listing(labels[:3])}, and only classes can be predicted; if these are "
+            "classes, name it with --categorical"
         )
 
 
