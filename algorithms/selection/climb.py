@@ -33,9 +33,8 @@ GOALS: dict[str, type[Goal]] = {
 STEPS_WITH_REPLACEMENT = 100
 _LARGEST_SCORE = 1e100  # sums and squares of such scores cannot overflow
 
-METRIC_CONSTRAINT: list[Any] = [StrOptions(set(GOALS)), callable]
 RULE_CONSTRAINTS: dict[str, list[Any]] = {
-    "metric": METRIC_CONSTRAINT,
+    "metric": [StrOptions(set(GOALS)), callable],
     "replacement": ["boolean"],
     "sorted_start": ["boolean"],
     "max_steps": [Interval(Integral, 1, 1_000_000, closed="both"), None],

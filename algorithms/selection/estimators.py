@@ -1,6 +1,7 @@
 """ES, ES++ and the three kinds of bagging ensemble selection (Sun and Pfahringer, 2011)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
@@ -13,19 +14,14 @@ from ensembench.algorithms.blend import Blend, mean
 from ensembench.algorithms.libraries import LIBRARY_CONSTRAINT, resolve_library
 from ensembench.algorithms.library import Batch, Members, grow_in_threads, join, map_threads
 from ensembench.algorithms.metrics import auc
+from ensembench.algorithms.mixed import MixedLibrary, MixedMembers
 from ensembench.algorithms.sampling import spawn_seeds
-from ensembench.algorithms.selection.climb import (
-    METRIC_CONSTRAINT,
-    RULE_CONSTRAINTS,
-    Metric,
-    Rule,
-    climb,
-    make_goal,
-)
+from ensembench.algorithms.selection.climb import RULE_CONSTRAINTS, Metric, Rule, climb, make_goal
 from ensembench.algorithms.selection.rows import hold_out, out_of_bag, split_bootstrap
 from ensembench.algorithms.table import Table
 
-_MOST_PARTS = 100_000  # bags or groups
+_MOST_PARTS = 10_000  # bags or groups
+_MIXED_STEPS = 25
 
 
 class _SelectionClassifier(EnsembleClassifier):
@@ -33,7 +29,6 @@ class _SelectionClassifier(EnsembleClassifier):
         **EnsembleClassifier._parameter_constraints,
         "library": LIBRARY_CONSTRAINT,
         "hillclimb_fraction": [Interval(Real, 0, 1, closed="neither")],
-        "metric": METRIC_CONSTRAINT,
     }
 
     @property
@@ -113,9 +108,10 @@ class EnsembleSelectionClassifier(_SelectionClassifier):
 
         def select(size: int) -> Blend:
             groups = self._draw_groups(size, group_seed)
-            counts = sum(map_threads(lambda one: climb(goal, one, rule).counts, groups, self.n_jobs))
+            selections = map_threads(lambda group: climb(goal, group, rule), groups, self.n_jobs)
+            counts = np.sum([selection.counts for selection in selections], axis=0)
             picked = np.flatnonzero(counts)
-            weights = np.asarray(counts, np.float64)[picked]
+            weights = counts[picked].astype(np.float64)
             hillclimb_auc = auc(labels, mean(predictions, picked, weights))
             facts = {"final_size": len(picked), "hillclimb_auc": hillclimb_auc}
             return Blend(picked, weights, facts=facts)
@@ -136,19 +132,23 @@ class BaggingEnsembleSelectionClassifier(_SelectionClassifier):
     Parameters
     ----------
     library : None for random trees, "mixed", or one or several scikit-learn classifiers.
-    n_estimators : members fitted over all bags. Member i belongs to bag i mod `n_bags`.
-    n_bags : bootstrap samples. A bag that gets no member is left out.
+        With "mixed", each bag takes 25 greedy steps with replacement in place of plain ES.
+    n_estimators : members fitted over all bags; member i belongs to bag i mod `n_bags`. None is
+        1,000, or 640 with "mixed".
+    n_bags : bootstrap samples; one that gets no member is left out. None is 50, or 20 with "mixed".
     variant : "oob" climbs on the rows outside the bootstrap. "oob_ex" keeps only the best member
         on those rows. "simple" splits the bootstrap itself into training and hill-climb rows.
     hillclimb_fraction : the share of the bootstrap that "simple" climbs on.
-    metric : as in `select_ensemble`.
+    metric : as in `select_ensemble`. None is "auc", or "brier" with "mixed".
 
-    Attributes after fitting: `final_size_`.
+    Attributes after fitting: `final_size_` and, with "mixed", `family_weights_`.
     """
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         **_SelectionClassifier._parameter_constraints,
-        "n_bags": [Interval(Integral, 1, _MOST_PARTS, closed="both")],
+        "n_estimators": [*_SelectionClassifier._parameter_constraints["n_estimators"], None],
+        "n_bags": [Interval(Integral, 1, _MOST_PARTS, closed="both"), None],
+        "metric": [*RULE_CONSTRAINTS["metric"], None],
         "variant": [StrOptions({"simple", "oob", "oob_ex"})],
     }
 
@@ -156,11 +156,11 @@ class BaggingEnsembleSelectionClassifier(_SelectionClassifier):
         self,
         library: Any = None,
         *,
-        n_estimators: int = 1000,
-        n_bags: int = 50,
+        n_estimators: Any = None,
+        n_bags: int | None = None,
         variant: str = "oob",
         hillclimb_fraction: float = 0.3,
-        metric: Metric = "auc",
+        metric: Metric | None = None,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -173,14 +173,35 @@ class BaggingEnsembleSelectionClassifier(_SelectionClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @property
+    def family_weights_(self) -> dict[str, float]:
+        """The share of the weight that each family of a mixed library received."""
+        shares = mean_facts([_family_shares(one.members, one.blend) for one in self.ensembles_])
+        if not shares:
+            raise AttributeError("family_weights_ needs a fit with library='mixed'.")
+        return shares
+
+    @property
+    def _is_mixed(self) -> bool:
+        return isinstance(resolve_library(self.library), MixedLibrary)
+
+    def _size(self) -> int:
+        return self.n_estimators or (640 if self._is_mixed else 1000)
+
     def _rule(self) -> Rule:
-        return Rule(self.metric, max_steps=1 if self.variant == "oob_ex" else None)
+        metric = self.metric or ("brier" if self._is_mixed else "auc")
+        if self.variant == "oob_ex":
+            return Rule(metric, max_steps=1)
+        if self._is_mixed:
+            return Rule(metric, replacement=True, max_steps=_MIXED_STEPS, stop="never")
+        return Rule(metric)
 
     def _combine(
         self, table: Table, y: NDArray[np.int64], seed: int, sizes: Sequence[int]
     ) -> tuple[Members, list[Blend]]:
         grower = resolve_library(self.library).prepare(table, y)
-        bag_seeds = spawn_seeds(seed, min(self.n_bags, max(sizes)))
+        n_bags = self.n_bags or (20 if self._is_mixed else 50)
+        bag_seeds = spawn_seeds(seed, min(n_bags, max(sizes)))
         rule = self._rule()
 
         def select_in_bag(bag: int) -> tuple[Members, list[Blend]]:
@@ -189,7 +210,7 @@ class BaggingEnsembleSelectionClassifier(_SelectionClassifier):
                 rows = split_bootstrap(y, self.hillclimb_fraction, row_seed)
             else:
                 rows = out_of_bag(y, row_seed)
-            lengths = [len(range(bag, size, self.n_bags)) for size in sizes]
+            lengths = [len(range(bag, size, n_bags)) for size in sizes]
             positions = np.arange(max(lengths))
             batch = Batch(rows.counts, spawn_seeds(member_seed, len(positions)), positions)
             members = grower.grow(batch)
@@ -204,18 +225,26 @@ class BaggingEnsembleSelectionClassifier(_SelectionClassifier):
         bags = map_threads(select_in_bag, range(len(bag_seeds)), self.n_jobs)
         kept, blends_by_bag = zip(*bags, strict=True)
         starts = np.cumsum([0, *map(len, kept[:-1])])
-        return join(kept), [_pool(blends, starts) for blends in zip(*blends_by_bag, strict=True)]
+        members = join(kept)
+        return members, [_pool(members, one, starts) for one in zip(*blends_by_bag, strict=True)]
 
 
-def _pool(blends: Sequence[Blend], starts: NDArray[np.int64]) -> Blend:
-    """The mean of the bags' blends, whose members begin at `starts` once they are joined."""
+def _pool(members: Members, blends: Sequence[Blend], starts: NDArray[np.int64]) -> Blend:
+    """The mean of the bags' blends, whose members begin at `starts` in `members`."""
     picked = np.concatenate([one.picked + start for one, start in zip(blends, starts, strict=True)])
-    weights = np.concatenate([one.weights for one in blends])
-    return Blend(picked, weights, facts={"final_size": len(picked)})
+    pooled = Blend(picked, np.concatenate([one.weights for one in blends]))
+    shares = {f"weight_{name}": share for name, share in _family_shares(members, pooled).items()}
+    return replace(pooled, facts={"final_size": len(picked), **shares})
+
+
+def _family_shares(members: Members, blend: Blend) -> dict[str, float]:
+    if isinstance(members, MixedMembers):
+        return members.family_shares(blend.picked, blend.weights)
+    return {}
 
 
 def _drop_unselected(members: Members, blends: Sequence[Blend]) -> tuple[Members, list[Blend]]:
     used = np.unique(np.concatenate([blend.picked for blend in blends]))
     return members.take(used), [
-        Blend(used.searchsorted(blend.picked), blend.weights, facts=blend.facts) for blend in blends
+        replace(one, picked=used.searchsorted(one.picked)) for one in blends
     ]

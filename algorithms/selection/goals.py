@@ -26,7 +26,10 @@ class Goal:
         self.predictions, self.y = predictions, y
 
     def score(self, means: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The score of each line of `means`: (ensembles, rows)."""
+        """The score of each line of `means`: (ensembles, rows).
+
+        A goal with a search of its own needs none.
+        """
         raise NotImplementedError
 
     def begin(self, candidates: NDArray[np.int64]) -> "Search":
@@ -60,7 +63,9 @@ class Search:
 
     def best(self) -> tuple[int, float]:
         """The best candidate, the first among equals, and the ensemble's score with it."""
-        return first_best(self.candidates, self.scores_with(self.candidates))
+        scores = self.scores_with(self.candidates)
+        top = float(scores.max())
+        return int(self.candidates[np.logical_not(beats(top, scores))].min()), top
 
     def add(self, model: int) -> None:
         self.total += self.goal.predictions[model]
@@ -76,11 +81,6 @@ class Search:
 
 def beats(score: float | NDArray, other: float | NDArray) -> bool | NDArray:
     return score - other > TIE * abs(score)
-
-
-def first_best(models: NDArray[np.int64], scores: NDArray[np.float64]) -> tuple[int, float]:
-    top = float(scores.max())
-    return int(models[np.logical_not(beats(top, scores))].min()), top
 
 
 class Accuracy(Goal):

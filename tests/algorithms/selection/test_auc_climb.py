@@ -36,7 +36,9 @@ def assert_same_as_plain(predictions, y, score, **options):
     path, n_kept = plain_selection(predictions, y, score, **options)
     selection = select_ensemble(predictions, y, **options)
     assert selection.path.tolist() == path
-    assert np.array_equal(selection.counts, np.bincount(path[:n_kept], minlength=len(predictions.T)))
+    assert np.array_equal(
+        selection.counts, np.bincount(path[:n_kept], minlength=len(predictions.T))
+    )
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -67,14 +69,22 @@ def test_repeated_rows_count_as_row_weights():
     assert selection.path.tolist() == path
 
 
-def test_more_models_than_one_chunk_of_counters():
+def test_picks_equal_a_plain_loop_over_many_strips_of_candidates():
     predictions, y = noisy_library(np.random.default_rng(3), 150, 1100)
     assert_same_as_plain(predictions, y, auc, replacement=True)
 
 
-def test_more_negatives_than_a_16_bit_counter_holds():
-    predictions, y = noisy_library(np.random.default_rng(4), 75_000, 5, positive_share=0.03)
-    assert_same_as_plain(predictions, y, auc)
+@pytest.mark.parametrize(
+    ("n_rows", "method", "arguments"),
+    [(140_000, "bound_by_histogram", ()), (2000, "bound_by_tiles", (10**6,))],
+)
+def test_bounds_count_past_16_bits(n_rows, method, arguments):
+    predictions, y = noisy_library(np.random.default_rng(4), n_rows, 5, positive_share=0.5)
+    search = Auc(predictions.T.copy(), y).begin(np.arange(5))
+    search.add(0)
+    bounds = getattr(search, method)(*arguments) / (2 * search.goal.n_pairs)
+    scores = [roc_auc_score(y, predictions[:, 0] + column) for column in predictions.T]
+    assert ((bounds >= scores) & (bounds < np.add(scores, 0.001))).all()
 
 
 def test_a_climb_in_part_of_a_library_equals_a_climb_in_that_part_alone():
@@ -82,7 +92,9 @@ def test_a_climb_in_part_of_a_library_equals_a_climb_in_that_part_alone():
     predictions, y = noisy_library(rng, 400, 120)
     part = np.sort(rng.permutation(120)[:50])
     selection = climb(Auc(predictions.T.copy(), y), part, Rule())
-    assert selection.path.tolist() == part[plain_selection(predictions[:, part], y, auc)[0]].tolist()
+    assert (
+        selection.path.tolist() == part[plain_selection(predictions[:, part], y, auc)[0]].tolist()
+    )
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -95,7 +107,24 @@ def test_no_candidate_exceeds_its_bounds(form, size):
     for model in rng.integers(0, 40, size):
         search.add(model)
     halves = np.rint(search.scores_with(search.candidates) * 2 * goal.n_pairs)
-    for bounds in (search.bound_by_histogram(), search.bound_by_pairs(goal.n_pairs)):
-        assert (2 * bounds + goal.n_twin_pairs >= halves).all()
+    for bounds in (search.bound_by_histogram(), search.bound_by_tiles(10**6)):
+        assert (bounds >= halves).all()
         if form in ("continuous", "duplicate rows"):  # and they are tight enough to be of use
-            assert (2 * bounds + goal.n_twin_pairs - halves).mean() < 0.005 * goal.n_pairs
+            assert (bounds - halves).mean() < 0.005 * goal.n_pairs
+
+
+def test_a_long_climb_follows_rows_that_few_models_tell_apart():
+    rng = np.random.default_rng(6)
+    predictions, y = noisy_library(rng, 90, 230)
+    predictions = predictions[rng.integers(0, 25, 90)]
+    # Poor models, which are picked late, each part one row from its look-alikes.
+    for row, model in enumerate(range(200, 230)):
+        predictions[:, model] = 1 - predictions[:, model]
+        predictions[row, model] = rng.random()
+    assert_same_as_plain(predictions, y, auc)
+    search = Auc(predictions.T.copy(), y).begin(np.arange(230))
+    for model in [*range(110), *range(200, 210)]:
+        search.add(model)
+    halves = np.rint(search.scores_with(search.candidates) * 2 * search.goal.n_pairs)
+    excess = search.bound_by_tiles(10**6) - halves
+    assert excess.min() == np.median(excess) == 0

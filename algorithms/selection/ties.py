@@ -1,0 +1,54 @@
+"""Pairs of rows that are known to tie. The bounds count them whole, though they are worth half.
+
+Left alone, they would lift every candidate's bound above the best score, and none could be skipped.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MOST_CELLS = 1 << 23  # models x pairs that are followed
+
+
+class Twins:
+    """Rows on which every model agrees. No ensemble can tell them apart."""
+
+    def __init__(self, predictions: NDArray[np.float64], n_negative: int) -> None:
+        sums = predictions.sum(axis=0)
+        _, firsts, labels = np.unique(sums, return_index=True, return_inverse=True)
+        eldest = firsts[labels]
+        rows = np.flatnonzero(eldest != np.arange(len(eldest)))
+        strangers = rows[~_agree(predictions, rows, eldest[rows]).all(axis=0)]
+        eldest[strangers] = strangers
+        # How many rows of each class the eldest row of a set of twins stands for.
+        self.negatives = np.bincount(eldest[:n_negative], minlength=len(eldest))
+        self.positives = np.bincount(eldest[n_negative:], minlength=len(eldest))
+        self.n_pairs = int(self.negatives @ self.positives)
+
+
+class Ties:
+    """The other pairs that tie in an ensemble's `total`, followed until a new member parts them."""
+
+    def __init__(
+        self, predictions: NDArray[np.float64], twins: Twins, total: NDArray[np.float64]
+    ) -> None:
+        negatives, positives = np.flatnonzero(twins.negatives), np.flatnonzero(twins.positives)
+        negatives = negatives[np.argsort(total[negatives])]
+        starts = total[negatives].searchsorted(total[positives], "left")
+        lengths = total[negatives].searchsorted(total[positives], "right") - starts
+        lengths[lengths.cumsum() > _MOST_CELLS // len(predictions)] = 0
+        places = np.arange(lengths.sum()) + np.repeat(starts + lengths - lengths.cumsum(), lengths)
+        positives, negatives = positives.repeat(lengths), negatives[places]
+        self._weights = twins.positives[positives] * twins.negatives[negatives]
+        self._weights[positives == negatives] = 0
+        self._agreement = _agree(predictions, positives, negatives)
+        self.kept_by = self._agreement @ self._weights  # (models,) pairs that each leaves tied
+
+    def add(self, model: int) -> None:
+        parted = np.flatnonzero(self._weights * ~self._agreement[model])
+        if len(parted):
+            self.kept_by -= self._agreement[:, parted] @ self._weights[parted]
+            self._weights[parted] = 0
+
+
+def _agree(predictions: NDArray[np.float64], rows: NDArray, others: NDArray) -> NDArray[np.bool_]:
+    return predictions.take(rows, axis=1) == predictions.take(others, axis=1)
