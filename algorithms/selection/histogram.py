@@ -62,8 +62,6 @@ def _find_bins(
     for row in range(len(bins)):
         level = np.uint16(levels[row] * _STRETCH)
         scaled = np.uint16(np.uint32(level * np.uint32(scale)) >> np.uint32(16))
-            np.uint32(np.uint16(levels[row] * _STRETCH) * np.uint32(scale)) >> np.uint32(16)
-        )
         key = np.uint16(base[row] + scaled)
         line = np.uint16((key & np.uint16(0x3F0)) << np.uint16(2))
         bins[row] = (line | (key >> np.uint16(10))) ^ flip
