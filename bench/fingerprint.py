@@ -182,7 +182,7 @@ class _Home:
 @cache
 def _home(top: str) -> _Home:
     spec = _spec(top)
-    places = list(spec.submodule_search_locations or [spec.origin]) if spec else []
+    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     owners = [
         (distribution, is_listed)
         for place in places

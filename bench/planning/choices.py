@@ -1,6 +1,6 @@
 """An experiment's keys with the overrides applied: names and values, not yet checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ class Choices:
         own = parse_overrides([str(word) for word in _as_list(config["overrides"])])
         return cls(values | {"control": (config["control"],)}).overridden(own, catalog)
 
-    def overridden(self, overrides: Sequence[Override], catalog: Catalog) -> Self:
+    def overridden(self, overrides: Iterable[Override], catalog: Catalog) -> Self:
         values = dict(self.values)
         for override in overrides:
             _check_key(override.key)

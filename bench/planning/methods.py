@@ -55,7 +55,7 @@ class Method:
         """Whether `fit_predict_sizes` may stand in for `fit` and `predict_proba`."""
         for kind in type(self.estimator).__mro__:
             if "fit_predict_sizes" in vars(kind):
-                return SIZE in self.parameters
+                return True
             if vars(kind).keys() & {"fit", "predict_proba"}:  # the inherited hook would skip these
                 return False
         return False
@@ -65,7 +65,11 @@ class Method:
     ) -> list[Variant]:
         """One for each combination of the `values` that this method has parameters for."""
         own = {key: values[key] for key in values if key in self.parameters}
-        sizes = tuple(own.pop(SIZE, [self.parameters[SIZE]])) if self.shares_sizes else ()
+        sizes = tuple(own.get(SIZE, [self.parameters.get(SIZE)]))
+        if self.shares_sizes and None not in sizes:  # None leaves the size to the estimator
+            own.pop(SIZE, None)
+        else:
+            sizes = ()
         sized = self.recipe.build()
         for size in sizes:
             self._validate(sized.set_params(**{SIZE: size}), {SIZE: size})

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
@@ -99,7 +99,7 @@ class Namer:
     def _own_configs(self, request: Request) -> list[object]:
         """An edit to the user's YAML makes a different run. An upgrade of ours does not."""
         experiments = {request.experiment: request.config} if request.experiment else {}
-        groups = {
+        groups: dict[str, Mapping[str, object]] = {
             "experiment": experiments,
             "dataset": request.datasets,
             "algorithm": request.algorithms,

@@ -84,7 +84,7 @@ def _values(word: str, parsed: types.Override) -> tuple[Any, ...]:
     if isinstance(value, types.IntervalSweep):
         raise UserError(f"{word!r} has no list of values. Use range(start,stop,step).")
     if isinstance(value, types.RangeSweep):
-        return _range(word, value)
+        return _range(word, value.start or 0, value.stop or 0, value.step)
     if isinstance(value, types.ChoiceSweep):
         choices = (replace(parsed, _value=choice).value() for choice in value.list)
         return tuple({value_text(choice): choice for choice in choices}.values())
@@ -93,11 +93,11 @@ def _values(word: str, parsed: types.Override) -> tuple[Any, ...]:
     return (value,)
 
 
-def _range(word: str, sweep: types.RangeSweep) -> tuple[float, ...]:
+def _range(word: str, start: float, stop: float, step: float) -> tuple[float, ...]:
     """Counted before it is listed, and rounded so that 0.1 + 0.2 is the 0.3 that a user types."""
-    steps = (sweep.stop - sweep.start) / sweep.step if sweep.step else 0
+    steps = (stop - start) / step if step else 0
     count = math.ceil(round(steps, 9)) if math.isfinite(steps) else 0
     if count < 1:
         raise UserError(f"{word!r} has no values. A range runs from start to just before stop.")
     check_grid_size(count)
-    return tuple(round(sweep.start + i * sweep.step, 12) for i in range(count))
+    return tuple(round(start + i * step, 12) for i in range(count))

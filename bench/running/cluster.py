@@ -8,6 +8,7 @@ worker down. When a Dask worker is lost, Dask runs its tasks elsewhere.
 import logging
 import multiprocessing
 import queue
+import signal
 import threading
 import time
 import uuid
@@ -83,6 +84,7 @@ class Cluster:
         keep = self._resources.enter_context
         keep(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}))
         keep(warnings.catch_warnings(action="ignore"))  # our own check of the code is stricter
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we explain a lost cluster
         target: Any = self._address
         if self._address == "local":
             target = keep(
@@ -103,6 +105,8 @@ class Cluster:
                 f"No Dask scheduler answers at {self._address}: {one_line(error)}"
             ) from error
         self._resources.callback(client.close)
+        if self._address == "local":  # its workers share our terminal, and Ctrl-C is ours to handle
+            client.run(_ignore_interrupts)
         return client
 
     def _count_threads(self) -> int:
@@ -154,6 +158,10 @@ class _Site:
 
 _sites: dict[str, _Site] = {}
 _sites_lock = threading.RLock()
+
+
+def _ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _hold(data: Data) -> Data:
