@@ -90,7 +90,7 @@ class Reproduction:
 
         verdicts = (
             f"A cell agrees if it is within {TOLERANCE} of the paper's, or within the paper's "
-            "printed deviation if that is larger. Shaded cells do not: ↑ ours is higher, ↓ lower."
+            "printed deviation if that is larger. Arrows mark the rest: ↑ ours is higher, ↓ lower."
         )
         return Table(
             "table2",

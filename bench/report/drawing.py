@@ -3,7 +3,6 @@
 import io
 import math
 import warnings
-from dataclasses import dataclass
 from typing import Any
 
 import matplotlib.style
@@ -23,15 +22,14 @@ _DASHES = ("-", "--", ":", "-.")
 _MOST_MARKERS = 10
 _LONGEST_LABEL = 36
 _LEGEND_LETTERS = 110
-_PIXELS_PER_INCH = 104
 _THEME = {
-    "font.size": 9,
+    "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "text.parse_math": False,
     "text.color": _INK,
     "axes.labelcolor": _INK,
     "axes.edgecolor": "#aab0b7",
-    "axes.titlesize": 9.5,
+    "axes.titlesize": 10.5,
     "axes.titlelocation": "left",
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -43,8 +41,8 @@ _THEME = {
     "grid.linewidth": 0.6,
     "xtick.color": "#626a73",
     "ytick.color": "#626a73",
-    "xtick.labelsize": 8,
-    "ytick.labelsize": 8,
+    "xtick.labelsize": 8.5,
+    "ytick.labelsize": 8.5,
     "legend.frameon": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "ensembench",
@@ -52,15 +50,8 @@ _THEME = {
 }
 
 
-@dataclass(frozen=True)
-class Picture:
-    svg: bytes
-    pdf: bytes
-    width: int
-    height: int
-
-
-def draw(plot: Plot) -> Picture:
+def draw(plot: Plot, stamp: str) -> tuple[bytes, bytes]:
+    """The SVG and the PDF, each with `stamp` in its metadata."""
     with matplotlib.style.context(["default", _THEME]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # A browser has fonts of its own.
         match plot:
@@ -73,11 +64,10 @@ def draw(plot: Plot) -> Picture:
             case Bars():
                 figure = _bars(plot)
         svg, pdf = io.BytesIO(), io.BytesIO()
-        figure.savefig(svg, format="svg", metadata={"Date": None})
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Identifier": stamp})
         figure.set_layout_engine(None)  # Laying out is half of the cost, and is now done.
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    width, height = (figure.get_size_inches() * _PIXELS_PER_INCH).round().astype(int)
-    return Picture(svg.getvalue(), pdf.getvalue(), width, height)
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Keywords": stamp})
+    return svg.getvalue(), pdf.getvalue()
 
 
 def _grid(count: int, extra_height: float = 0.0) -> tuple[Figure, list[Axes]]:
@@ -92,8 +82,9 @@ def _panels(plot: Panels) -> Figure:
     labels = {series.label for panel in plot.panels for series in panel.series}
     is_single = len(plot.panels) == 1
     legend_columns = _LEGEND_LETTERS // (max(len(_short(label)) for label in labels) + 6)
-    legend_height = 0.0 if is_single else 0.25 * math.ceil(len(labels) / legend_columns)
-    figure, all_axes = _grid(len(plot.panels), 0.3 + legend_height)
+    # One panel has its legend at the side, where 16 rows fit; several have it on top.
+    legend_rows = max(0, len(labels) - 16) if is_single else math.ceil(len(labels) / legend_columns)
+    figure, all_axes = _grid(len(plot.panels), 0.3 + 0.25 * legend_rows)
     handles = {}
     for axes, panel in zip(all_axes, plot.panels, strict=True):
         axes.set_title(_short(panel.title))

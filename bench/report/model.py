@@ -86,11 +86,9 @@ class Claim:
     def detail(self) -> str:
         """How the checks went, if they did not all go the same way."""
         verdicts = [check.verdict for check in self.checks]
-        if len(set(verdicts)) < 2:
-            return ""
-        untested = verdicts.count(Verdict.UNTESTED)
-        holding = f"{verdicts.count(Verdict.HOLDS)} of {len(verdicts)} checks hold"
-        return holding + (f", {untested} untested" if untested else "")
+        words = zip(Verdict, ("met", "partly met", "not met", "untested"), strict=True)
+        counts = [f"{verdicts.count(kind)} {word}" for kind, word in words if kind in verdicts]
+        return f"checks: {', '.join(counts)}" if len(counts) > 1 else ""
 
 
 @dataclass(frozen=True)

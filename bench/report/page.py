@@ -61,8 +61,9 @@ def _leader(run: Run, datasets: Sequence[str]) -> list[str]:
     if ranking.n_sets == 1:
         dataset = ranking.merit.index[0]
         score = run.cells.mean.at[dataset, best[0]]
-        return [f"{who} the best {run.metric.label} on {run.set_label(dataset)}, {score:.3f}."]
-    return [
-        f"{who} the best mean rank, {ranks.min():.2f} among {len(ranks)} "
-        f"on {ranking.n_sets} data sets."
-    ]
+        text = f"{who} the best {run.metric.label} on {run.set_label(dataset)}, {score:.3f}."
+    else:
+        text = f"{who} the best mean rank, {ranks.min():.2f}, over {ranking.n_sets} data sets."
+    if ranking.sets_left_out:
+        text += f" Left out, for gaps: {', '.join(map(run.set_label, ranking.sets_left_out))}."
+    return [text]

@@ -12,8 +12,10 @@ _HASH_DIGITS = 12
 def warnings(runs: Sequence[Run]) -> list[str]:
     """What limits the whole report, for the top of the page."""
     found = _distinct([run.manifest["banner"] for run in runs])
-    if departures := _distinct([text for run in runs for text in run.manifest["departures"]]):
-        found.append(f"This run departs from the experiment as shipped: {'; '.join(departures)}.")
+    for run in runs:
+        if departures := "; ".join(run.manifest["departures"]):
+            what = f"The {run.manifest['study']} study" if len(runs) > 1 else "This run"
+            found.append(f"{what} departs from the experiment as shipped: {departures}.")
     if gaps := sum((run.attempted & ~run.cells.whole).sum().sum() for run in runs):
         found.append(
             f"Splits failed or are missing in {counted(gaps, 'cell')}. "

@@ -8,6 +8,7 @@ from rich.console import Console
 
 from ensembench.files import staged, write_atomically
 from ensembench.report import formats
+from ensembench.report.figures import figure_files
 from ensembench.report.model import Cell, Chart, Page, Table
 from ensembench.report.page import build_page, read_runs
 from ensembench.report.provenance import commands, warnings
@@ -25,7 +26,7 @@ def write_report(results_dir: Path | str, report_dir: Path | str) -> Path:
     report_dir = Path(report_dir)
     runs = read_runs(Path(results_dir))
     page = build_page(runs)
-    contents = _render(page, warnings(runs), commands(runs))
+    contents = _render(page, warnings(runs), commands(runs), report_dir)
     with ExitStack() as stack:
         drafts = {
             report_dir / name: stack.enter_context(staged(report_dir / name, content))
@@ -44,7 +45,10 @@ def print_summary(results_dir: Path | str, console: Console) -> None:
     runs = read_runs(Path(results_dir))
     page = build_page(runs)
     for block in page.blocks:
-        if isinstance(block, Table) and block.name in ("scores", "table2"):
+        if not isinstance(block, Table):
+            continue
+        is_brief_study = block.name == runs[0].manifest["study"] and block.size == "short"
+        if block.name in ("scores", "table2") or is_brief_study:
             print_table(block, console)
     if judged := [claim for claim in page.claims if claim.checks]:
         print_claims(judged, console)
@@ -52,20 +56,18 @@ def print_summary(results_dir: Path | str, console: Console) -> None:
         print_line(text, console)
 
 
-def _render(page: Page, cautions: list[str], run_with: list[str]) -> dict[str, str | bytes]:
+def _render(
+    page: Page, cautions: list[str], run_with: list[str], report_dir: Path
+) -> dict[str, str | bytes]:
     """The content of every file, by its path in the report."""
     contents: dict[str, str | bytes] = {}
     tables = [block for block in page.blocks if isinstance(block, Table)]
     for table in [*tables, *_claims_table(page)]:
         contents[f"tables/{table.name}.csv"] = formats.csv_text(table)
         contents[f"tables/{table.name}.tex"] = formats.render("table.tex", table=table)
-    pictures = {}
-    for chart in (block for block in page.blocks if isinstance(block, Chart)):
-        from ensembench.report.drawing import draw  # Matplotlib is slow to load.
-
-        picture = pictures[chart.name] = draw(chart.plot)
-        contents[f"figures/{chart.name}.svg"] = picture.svg
-        contents[f"figures/{chart.name}.pdf"] = picture.pdf
+    for block in page.blocks:
+        if isinstance(block, Chart):
+            contents |= figure_files(block, report_dir)
     summary = {
         "title": page.title,
         "subtitle": page.subtitle,
@@ -76,7 +78,7 @@ def _render(page: Page, cautions: list[str], run_with: list[str]) -> dict[str, s
     contents[SUMMARY] = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
     for name in ("README.md", "index.html"):
         contents[name] = formats.render(
-            name, page=page, warnings=cautions, commands=run_with, pictures=pictures
+            name, page=page, warnings=cautions, commands=run_with, files=contents
         )
     return contents
 

@@ -175,5 +175,8 @@ def _time_chart(run: Run, seconds: pd.DataFrame, suffix: str) -> list[Chart]:
         f"Both are means over {counted(len(seconds), 'data set')}. Time is CPU time to fit and "
         "predict, on the machine that made the run."
     )
-    plot = Panels([Panel("", series)], "Seconds per split", metric, log_x=True)
+    if run.axes:
+        caption += " There is a point for each setting that was timed on its own."
+    is_wide = points["seconds"].max() > 10 * points["seconds"].min()
+    plot = Panels([Panel("", series)], "Seconds per split", metric, log_x=is_wide)
     return [Chart(f"time{suffix}", f"Time against {metric}", caption, plot)]

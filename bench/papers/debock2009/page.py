@@ -87,7 +87,7 @@ def _rank_table(ours: Reproduction, number: int, what: str, others: Sequence[str
         f"({ranking.critical_difference():.3f}). "
     )
     if is_comparable:
-        caption += "Shaded cells (≠) have other stars than the paper's, or the other sign."
+        caption += "Cells marked ≠ have other stars than the paper's, or the other sign."
     elif ours.is_judged:
         absent = [name for name in ours.printed.datasets if name not in means.index]
         caption += f"The paper also ranks {', '.join(absent)}, so its figures get no verdict."
@@ -121,7 +121,7 @@ def _subspace(run: Run) -> list[Block]:
         Table(
             "subspace_default",
             "What the default of √p costs",
-            "The best AUC on the grid minus the AUC at √p, rounded down. The best of many noisy "
+            "The best AUC on the grid minus the AUC at √p columns. The best of many noisy "
             "points is flattered, so the true cost is somewhat lower.",
             ["Data set", "√p", *map(run.label, run.algorithms)],
             dataset_rows(run, row),

@@ -93,7 +93,10 @@ def _order_of_sizes(evidence: Evidence) -> list[Check]:
             "ES keeps at most half as many as BaggingES-OOB and BaggingES-Simple",
             kept["es"] <= kept[[CONTROL, "bes_simple"]].min(axis=1) / 2,
         ),
-        Check(f"BaggingES-OOB-EX keeps {low:g} to {high:g} trees.", grade(low == high == N_BAGS)),
+        Check(
+            f"BaggingES-OOB-EX keeps at least {low:g} trees and at most {high:g}.",
+            grade(low == high == N_BAGS),
+        ),
     ]
 
 

@@ -58,7 +58,7 @@ def gap_table(ours: Reproduction) -> Table:
     verdicts = (
         "Table 2's tolerance is wider than most of these gaps, so this is the sharper comparison. "
         f"A gap agrees if it is within {GAP_TOLERANCE} of the paper's, or within half of the "
-        "paper's if that is more. Shaded gaps (≠) do not."
+        "paper's if that is more. Gaps marked ≠ do not."
     )
     return Table(
         "gaps",

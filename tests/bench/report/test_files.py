@@ -17,7 +17,7 @@ from rich.console import Console
 from support.made_up_results import write_printed_table, write_run, write_study
 
 from ensembench.errors import UserError
-from ensembench.report import print_summary, write_report
+from ensembench.report import drawing, print_summary, write_report
 
 SETS = ["=1+1", "<script>x</script>", "[a](b) *c*"]
 ALGORITHMS = ["_a_|b", "$x^2$ & 5%", "\\end{y}#~`"]
@@ -159,6 +159,17 @@ def test_a_small_report_loads_no_plotting_or_test_library(tmp_path):
         "assert not {'matplotlib', 'scipy.stats', 'scikit_posthocs', 'sklearn'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_a_figure_is_drawn_again_only_when_its_numbers_change(tmp_path, monkeypatch):
+    drawn, draw = [], drawing.draw
+    monkeypatch.setattr(drawing, "draw", lambda *args: drawn.append(1) or draw(*args))
+    counts = []
+    for score, title in [(0.9, "first"), (0.9, "second"), (0.9001, "second")]:
+        small_run(tmp_path / "results", score, axes={"df": [1, 2]}, title=title)
+        write_report(tmp_path / "results", tmp_path / "reports/run")
+        counts.append(len(drawn))
+    assert counts == [2, 2, 4]  # the curves, and time against score
 
 
 def test_a_full_disk_leaves_the_old_report(tmp_path, monkeypatch):
