@@ -57,10 +57,18 @@ class PygamMember(ClassifierMixin, BaseEstimator):
         from pygam import LogisticGAM  # slow to import
         from pygam.terms import TermList
 
-        X = X[:, self.columns]
-        terms = [_term(X, column, df, y.var()) for column, df in enumerate(self.df)]
+        # With fewer rows than coefficients pygam truncates its solve and gives a wrong fit.
+        # Repeating every row cures that, and changes nothing at a given df.
+        most_coefficients = 1 + sum(
+            _count_splines(df) if len(np.unique(X[:, column])) >= MIN_DISTINCT else 1
+            for column, df in zip(self.columns, self.df, strict=True)
+        )
+        copies = -(-2 * most_coefficients // len(y))
+        X, y = X[:, self.columns].repeat(copies, axis=0), y.repeat(copies)
+        terms = [_term(X, column, df, y.var(), RIDGE * copies) for column, df in enumerate(self.df)]
         self.classes_ = np.arange(2)
-        self.model_ = LogisticGAM(TermList(*terms), callbacks=[]).fit(X, y)
+        with np.errstate(all="ignore"):  # saturated rows overflow, and pygam then masks them
+            self.model_ = LogisticGAM(TermList(*terms), callbacks=[]).fit(X, y)
         return self
 
     def decision_function(self, X: NDArray) -> NDArray[np.float64]:
@@ -68,7 +76,11 @@ class PygamMember(ClassifierMixin, BaseEstimator):
         return self.model_.terms.build_columns(X[:, self.columns]) @ self.model_.coef_
 
 
-def _term(X: NDArray, column: int, df: float, weight: float) -> Any:
+def _count_splines(df: float) -> int:
+    return max(20, int(3 * df))
+
+
+def _term(X: NDArray, column: int, df: float, weight: float, ridge: float) -> Any:
     """A term with this df when every row has this working weight.
 
     pygam holds lambda fixed while it iterates, so the weights are those of the intercept alone.
@@ -77,8 +89,8 @@ def _term(X: NDArray, column: int, df: float, weight: float) -> Any:
 
     n_distinct = len(np.unique(X[:, column]))
     if n_distinct < MIN_DISTINCT or df <= 1:
-        return LinearTerm(column, lam=RIDGE)
-    n_splines = max(20, int(3 * df))
+        return LinearTerm(column, lam=ridge)
+    n_splines = _count_splines(df)
     spline = SplineTerm(column, n_splines=n_splines, lam=1.0).compile(X)
     basis = spline.build_columns(X).toarray()
     gram = weight * basis.T @ basis
@@ -90,4 +102,4 @@ def _term(X: NDArray, column: int, df: float, weight: float) -> Any:
     ends = (-10.0, 25.0)
     wanted = np.clip(df + 1, trace(ends[1]), trace(ends[0]))
     lam = np.exp(brentq(lambda log_lambda: trace(log_lambda) - wanted, *ends))
-    return SplineTerm(column, n_splines=n_splines, lam=[lam, RIDGE], penalties=["derivative", "l2"])
+    return SplineTerm(column, n_splines=n_splines, lam=[lam, ridge], penalties=["derivative", "l2"])

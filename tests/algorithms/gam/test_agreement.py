@@ -71,3 +71,10 @@ def test_pygam_members_follow_native_ones_at_the_same_df(df):
         for member in ("native", "pygam")
     )
     assert abs(native - peer).mean() < 0.01
+
+
+def test_a_pygam_member_fits_fewer_rows_than_coefficients():
+    X, y = additive_data(0, 60, 6)
+    model = GAMEnsembleClassifier(1, bootstrap=False, max_features=None, df=2, member="pygam")
+    expected = GAMClassifier(2).fit(X, y).predict_proba(X)
+    assert abs(model.fit(X, y).predict_proba(X) - expected).mean() < 0.03

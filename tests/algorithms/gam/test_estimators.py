@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from support.additive_data import additive_data
@@ -34,7 +35,8 @@ def test_an_awkward_column_neither_breaks_nor_spoils_the_fit(name, member):
     X, y = additive_data(0)
     X = np.column_stack([X[:, :2], AWKWARD[name](X, y)])
     model = GAMEnsembleClassifier(2, max_features=None, member=member, random_state=0).fit(X, y)
-    assert roc_auc_score(y, model.predict_proba(X)[:, 1]) > 0.8
+    without = clone(model).fit(X[:, :2], y).predict_proba(X[:, :2])[:, 1]
+    assert roc_auc_score(y, model.predict_proba(X)[:, 1]) > roc_auc_score(y, without) - 0.01
     assert np.isfinite(model.predict_proba(np.full((2, 3), [[1e140], [-1e140]]))).all()
 
 
@@ -102,7 +104,7 @@ def test_a_bad_df_is_refused_by_name(df):
 
 
 def test_negative_weights_are_refused():
-    with pytest.raises(ValueError, match="negative"):
+    with pytest.raises(ValueError, match="Negative"):
         GAMClassifier().fit(*additive_data(0), np.linspace(-1, 1, 300))
 
 
