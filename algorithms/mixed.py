@@ -41,15 +41,14 @@ class MixedLibrary:
 # GAM subspaces are counts, not shares, so that a wide table cannot make one member slow.
 MIXED = MixedLibrary(
     (
-        Kind("boosting", BoostingLibrary(max_depth=4), 1),
+        Kind("boosting", BoostingLibrary(3, 0.15, breadth=3), 1),
         Kind("gam", GAMLibrary(df=4, max_features="sqrt"), 8),
-        Kind("rotation", RotationLibrary(trees=TreeLibrary(max_features="sqrt")), 9),
+        Kind("rotation", RotationLibrary(trees=TreeLibrary(max_features="sqrt")), 10),
         Kind("tree", TreeLibrary(), 2),
         Kind("boosting", BoostingLibrary(8, 0.15, ridge=1, min_leaf=0.1, breadth=2), 1),
         Kind("gam", GAMLibrary(df=3, max_features=12), 4),
         Kind("rotation", RotationLibrary(), 3),
         Kind("tree", TreeLibrary(max_depth=5), 2),
-        Kind("boosting", BoostingLibrary(max_depth=2, learning_rate=0.2), 1),
         Kind("gam", GAMLibrary(df=3, max_features=30), 1),
     )
 )

@@ -12,7 +12,7 @@ X, y = make_classification(300, 8, flip_y=0.2, random_state=0)
 
 
 def fit(**params):
-    """The model, each member's predictions for the training rows, and where it had not seen them."""
+    """The model, its members' predictions for the training rows, and which were out of bag."""
     model = TreeEnsembleClassifier(25, min_samples_split=30, random_state=0, **params).fit(X, y)
     unseen = bootstrap_counts(spawn_seeds(model._draw_seed(), 25), len(y)) == 0
     return model, model.ensembles_[0].members.predict(model.schema_.encode(X)), unseen
