@@ -97,11 +97,11 @@ def solve(low: np.ndarray, size: int, x: np.ndarray) -> None:
     for i in range(uint64(size)):
         x[i] = (x[i] - dot(low, i, x, i)) * low[i, i]
     for back in range(size):
-        i = uint64(size - 1 - back)
-        x[i] *= low[i, i]
-        found = x[i]
-        for j in range(i):
-            x[j] -= found * low[i, j]
+        row = uint64(size - 1 - back)
+        x[row] *= low[row, row]
+        found = x[row]
+        for j in range(row):
+            x[j] -= found * low[row, j]
 
 
 @inner_kernel(fastmath=FAST, forceinline=True)

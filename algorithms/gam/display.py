@@ -120,7 +120,8 @@ def _measure(members: GAMMembers, schema: Schema, table: Table, column: int, sig
     if levels:
         grid = np.arange(len(levels), dtype=np.float64)
     else:
-        grid = np.linspace(*np.quantile(values, [0.01, 0.99]), GRID_POINTS)
+        low, high = np.quantile(values, [0.01, 0.99])
+        grid = np.linspace(low, high, GRID_POINTS)
     shares = (np.arange(CENTRING_POINTS) + 0.5) / CENTRING_POINTS
     points = np.concatenate([grid, np.quantile(values, shares, method="inverted_cdf")])
 

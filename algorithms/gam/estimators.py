@@ -44,7 +44,8 @@ class GAMClassifier(TableClassifier):
         # A separable fit magnifies rounding, so rows go in an order of their own.
         patterns = np.column_stack([table.values, y])
         order = patterns.view(f"V{patterns[0].nbytes}").ravel().argsort()
-        counts = weights[order] / min(weights.max(), 1.0)  # stopping rules assume whole rows
+        # The stopping rule expects counts of whole rows, and working weights must not underflow.
+        counts = np.maximum(weights[order] / min(weights.max(), 1.0), 1e-100)
         grower = GAMLibrary(self.df, None).prepare(table.rows(order), y[order], counts)
         members = grower.fit(np.arange(grower.n_columns, dtype=np.int32)[None], counts[None])
         return Ensemble(members, Blend(np.zeros(1, np.int64), np.ones(1)))

@@ -57,6 +57,7 @@ class PygamMember(ClassifierMixin, BaseEstimator):
         from pygam import LogisticGAM  # slow to import
         from pygam.terms import TermList
 
+        X = X.round(6)  # as in R; the columns are standardised
         # With fewer rows than coefficients pygam truncates its solve and gives a wrong fit.
         # Repeating every row cures that, and changes nothing at a given df.
         most_coefficients = 1 + sum(

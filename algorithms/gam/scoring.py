@@ -88,7 +88,7 @@ def _evaluate(
 @inner_kernel(fastmath=FAST)
 def _select_rows(
     signs: np.ndarray, weights: np.ndarray, residuals: np.ndarray, work: Workspace
-) -> int:
+) -> np.int64:
     """Put into `work` the rows that still pull on the fit, and return their number."""
     n_rows, total = len(weights), 0.0
     for i in range(n_rows):
