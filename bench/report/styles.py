@@ -23,7 +23,7 @@ def assign_styles(algorithms: Iterable[str]) -> dict[str, Style]:
     names = set(algorithms)
     styles = {name: Style(colours[fixed[name][0]], fixed[name][1]) for name in names & set(fixed)}
     for name in sorted(names - set(fixed)):
-        choices = [Style(c, marker) for c in colours.values() for marker in _SPARE_MARKERS]
+        choices = [Style(c, marker) for marker in _SPARE_MARKERS for c in colours.values()]
         start = zlib.crc32(name.encode()) % len(choices)
         taken = list(styles.values())
         styles[name] = min(
