@@ -79,7 +79,7 @@ class Search:
         return slot
 
 
-def beats(score: float | NDArray, other: float | NDArray) -> bool | NDArray:
+def beats(score: float, other: float | NDArray) -> bool | NDArray:
     return score - other > TIE * abs(score)
 
 

@@ -33,8 +33,9 @@ def bound_by_histogram(
     scale = np.uint16(min(2**16 - 1, (_TOP_KEY << 16) // (_STRETCH * (top + TOP_LEVEL))))
     # Scaling a sum and a level to keys rounds down twice more.
     slack = (SLACK * _STRETCH * scale >> 16) + 3
-    base = np.empty(n_rows, np.uint16)
+    base, scales = np.empty(n_rows, np.uint16), np.empty(n_rows, np.uint16)
     for row in range(n_rows):
+        scales[row] = scale  # only from an array does LLVM keep the products in 16-bit lanes
         base[row] = (sums[row] * _STRETCH * scale >> 16) + (slack if row >= n_negative else 0)
     # Filling costs more than asking, so the smaller class fills; if positive, upside down.
     start, stop, asking, flip = 0, n_negative, slice(n_negative, n_rows), np.uint16(0)
@@ -42,26 +43,27 @@ def bound_by_histogram(
         start, stop, asking, flip = n_negative, n_rows, slice(0, n_negative), np.uint16(_BINS - 1)
     first, second = np.empty(n_rows, np.uint16), np.empty(n_rows, np.uint16)
     histogram = np.empty(_BINS + _SIDE, np.uint32)
+    counters = histogram.view(np.uint16)
     for slot in range(0, len(candidates), 2):
         partner = min(slot + 1, len(candidates) - 1)
-        _find_bins(levels[candidates[slot]], scale, base, flip, first)
-        _find_bins(levels[candidates[partner]], scale, base, flip, second)
+        _find_bins(levels[candidates[slot]], scales, base, flip, first)
+        _find_bins(levels[candidates[partner]], scales, base, flip, second)
         for run in range(start, stop, _RUN):
             filling = slice(run, min(run + _RUN, stop))
             _accumulate(first[filling], second[filling], histogram)
-            of_first, of_second = _look_up(first[asking], second[asking], histogram)
+            of_first, of_second = _look_up(first[asking], second[asking], counters)
             bounds[slot] += of_first
             bounds[partner] += of_second if partner > slot else 0
 
 
 @inner_kernel
 def _find_bins(
-    levels: NDArray, scale: np.uint16, base: NDArray, flip: np.uint16, bins: NDArray
+    levels: NDArray, scales: NDArray, base: NDArray, flip: np.uint16, bins: NDArray
 ) -> None:
     """Bins run down the histogram's columns, so that its running sums add whole lines."""
     for row in range(len(bins)):
         level = np.uint16(levels[row] * _STRETCH)
-        scaled = np.uint16(np.uint32(level * np.uint32(scale)) >> np.uint32(16))
+        scaled = np.uint16(np.uint32(level * np.uint32(scales[row])) >> np.uint32(16))
         key = np.uint16(base[row] + scaled)
         line = np.uint16((key & np.uint16(0x3F0)) << np.uint16(2))
         bins[row] = (line | (key >> np.uint16(10))) ^ flip
@@ -89,11 +91,11 @@ def _accumulate(first: NDArray, second: NDArray, histogram: NDArray) -> None:
 
 
 @inner_kernel
-def _look_up(first: NDArray, second: NDArray, histogram: NDArray) -> tuple[int, int]:
+def _look_up(first: NDArray, second: NDArray, counters: NDArray) -> tuple[int, int]:
     of_first = of_second = 0
     for row in range(len(first)):
-        of_first += histogram[first[row]] & 0xFFFF
-        of_second += histogram[second[row]] >> 16
+        of_first += counters[2 * first[row]]
+        of_second += counters[2 * second[row] + 1]
     return of_first, of_second
 
 
@@ -126,7 +128,7 @@ def count_halves(
             other = ordered[np.uint64(start + ahead)]
             halves += (other < score) + (other <= score)
         if stop > start + _GLANCE:
-            allowance -= np.int64(stop - start)
+            allowance -= int(np.int64(stop - start))
             if allowance < 0:
                 return -1
             for place in range(np.uint64(start + _GLANCE), np.uint64(stop)):

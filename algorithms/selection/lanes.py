@@ -8,15 +8,17 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 LANES = 32  # one cache line
 
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.IntType(16), LANES)
 Typed = tuple[Any, Callable[..., Any]]  # a signature, and what generates the code for it
+# Callers do not pass an intrinsic's first parameter, which mypy cannot know.
+intrinsic: Any = extending.intrinsic
 
 
 class _LanesType(types.Type):

@@ -81,7 +81,7 @@ def list_tiles(
         stop = starts[min(last, max(0, origin + high) >> shift) + 1]
         if line + stop - first > len(entries):
             return -1, 0
-        n_below = np.int64(first)
+        n_below = int(np.int64(first))
         for place in range(first, stop):
             row = negatives[place]
             offset = sums[row] - origin
@@ -121,19 +121,19 @@ def sort_into_buckets(buckets: NDArray, last: int) -> tuple[NDArray, NDArray]:
 def make_strips(levels: NDArray[np.int16], candidates: NDArray[np.int64]) -> NDArray[np.int16]:
     """The candidates' levels as (strips, rows, LANES), each line in a cache line of its own."""
     shape = (-(-len(candidates) // LANES), levels.shape[1], LANES)
-    memory = np.zeros(math.prod(shape) + LANES, np.int16)
+    memory = np.empty(math.prod(shape) + LANES, np.int16)
     skipped = -memory.ctypes.data % (2 * LANES) // 2
     strips = memory[skipped : skipped - LANES].reshape(shape)
-    _transpose(levels, candidates, strips)
+    _transpose(levels, np.resize(candidates, (len(strips), LANES)), strips)
     return strips
 
 
 @kernel
-def _transpose(levels: NDArray, candidates: NDArray, strips: NDArray) -> None:
-    for slot in range(len(candidates)):
-        source, strip, lane = levels[candidates[slot]], strips[slot // LANES], slot % LANES
-        for row in range(len(source)):
-            strip[row, lane] = source[row]
+def _transpose(levels: NDArray, models: NDArray, strips: NDArray) -> None:
+    for strip in range(len(strips)):
+        for row in range(levels.shape[1]):
+            for lane in range(LANES):
+                strips[strip, row, lane] = levels[np.uint64(models[strip, lane]), row]
 
 
 @kernel
