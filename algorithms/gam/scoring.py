@@ -41,28 +41,46 @@ def local_scoring(
     for i in range(n_rows):
         residuals[i] *= FIRST_TARGET
 
+    negligible, constant = NEGLIGIBLE, _loss_of_constant(signs, counts)
     for iteration in range(MAX_STEPS):
-        count = _select_rows(signs, weights, residuals, work)
+        count = _select_rows(signs, weights, residuals, negligible, work)
         if iteration == 0:
             find_aliased(x, bounds, count, work, is_aliased)
         newton_step(x, every, bounds, df, is_aliased, count, coefficients, work, step)
         change = _project(x, step, signs, weights, moves)
 
-        before, length = loss + _roughness(coefficients, step, 0.0, work), 2.0
-        for _ in range(MAX_HALVINGS):
+        last, length = loss, 2.0
+        allowed = ALLOWED_RISE * (loss + _roughness(coefficients, step, 0.0, work))
+        for _ in range(MAX_HALVINGS if count == n_rows else 2):
             length *= 0.5
             loss = _evaluate(margins, moves, length, counts, weights, residuals)
-            if loss + _roughness(coefficients, step, length, work) <= before * ALLOWED_RISE:
+            # An outlier can make lambda jump, and then less roughness would excuse any loss.
+            is_sound = loss <= max(ALLOWED_RISE * last, constant)
+            if is_sound and loss + _roughness(coefficients, step, length, work) <= allowed:
                 break
         else:
-            break
+            if count == n_rows:
+                break
+            # The step hurt rows that sat it out: take it back, and use all rows from now on.
+            loss, negligible = _evaluate(margins, moves, 0.0, counts, weights, residuals), 0.0
+            continue
         for k in range(size):
             coefficients[k] += length * step[k]
         for i in range(n_rows):
             margins[i] += length * moves[i]
-        if change < TOLERANCE * loss + NO_CHANGE:
+        if change < TOLERANCE * loss + NO_CHANGE and loss < ALLOWED_RISE * last:
             break
     return coefficients
+
+
+@inner_kernel(fastmath=FAST)
+def _loss_of_constant(signs: np.ndarray, counts: np.ndarray) -> float:
+    positive = negative = 1e-300
+    for i in range(len(signs)):
+        positive += counts[i] * (signs[i] > 0)
+        negative += counts[i] * (signs[i] < 0)
+    total = positive + negative
+    return -positive * np.log(positive / total) - negative * np.log(negative / total)
 
 
 @inner_kernel(fastmath=FAST)
@@ -87,13 +105,17 @@ def _evaluate(
 
 @inner_kernel(fastmath=FAST)
 def _select_rows(
-    signs: np.ndarray, weights: np.ndarray, residuals: np.ndarray, work: Workspace
+    signs: np.ndarray,
+    weights: np.ndarray,
+    residuals: np.ndarray,
+    negligible: float,
+    work: Workspace,
 ) -> np.int64:
     """Put into `work` the rows that still pull on the fit, and return their number."""
     n_rows, total = len(weights), 0.0
     for i in range(n_rows):
         total += weights[i]
-    floor, count = NEGLIGIBLE * total / n_rows, 0
+    floor, count = negligible * total / n_rows, 0
     for i in range(n_rows):
         count += residuals[i] > floor
     if count > 0.85 * n_rows:

@@ -111,3 +111,12 @@ def test_negative_weights_are_refused():
 def test_too_many_coefficients_are_refused():
     with pytest.raises(ValueError, match="the limit is 5,000"):
         GAMClassifier().fit(*additive_data(0, 30, 500))
+
+
+def test_far_outliers_do_not_throw_a_fit_off():
+    for seed in range(300):
+        rng = np.random.default_rng(seed)
+        X = (rng.standard_cauchy((130, 4)) ** 3 * (rng.random((130, 4)) < 0.6)).round(3)
+        y = (rng.random(130) < 0.2 + 0.15 * np.tanh(X[:, 0])).astype(np.int64)
+        fitted = GAMClassifier().fit(X, y).predict_proba(X)[np.arange(130), y]
+        assert np.log(fitted).mean() > np.log(np.where(y, y.mean(), 1 - y.mean())).mean(), seed
