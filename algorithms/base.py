@@ -148,7 +148,7 @@ class EnsembleClassifier(TableClassifier):
         """
         if min(sizes) < 1:
             raise ValueError(f"An ensemble needs at least one member, not {min(sizes)}.")
-        vars(self).pop("ensembles_", None)
+        self.__dict__.pop("ensembles_", None)
         table, targets = self._learn_table(X, y)
         test = self.schema_.encode(check_rows(self, X_test, reset=False))
         seed = self._draw_seed()

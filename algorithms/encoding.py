@@ -1,7 +1,7 @@
 """The one encoder: arrays and DataFrames with strings, categories and gaps become a `Table`."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from ensembench.algorithms.table import Scaling, Table, dummy_widths
 MAX_LEVELS = 2_000
 MAX_MAGNITUDE = 1e150  # squares of larger numbers overflow
 
-Rows = pd.DataFrame | NDArray[np.float64]
+Rows: TypeAlias = pd.DataFrame | NDArray[np.float64]
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
@@ -142,26 +142,32 @@ def _level_codes(column: pd.Series, levels: pd.Index) -> NDArray[np.float64]:
 
 def _to_numbers(rows: Rows, names: tuple[str, ...], levels: dict[int, pd.Index]) -> NDArray:
     """Numbers and level codes as one float array, with NaN for gaps."""
-    if not levels and isinstance(rows, np.ndarray):
-        values = rows
-    elif not levels and all(dtype.kind in "biuf" for dtype in rows.dtypes):
-        values = rows.to_numpy(np.float64, na_value=np.nan)
+    if isinstance(rows, np.ndarray) and not levels:
+        values = np.ascontiguousarray(rows)
     else:
-        values = np.empty(rows.shape, order="F")
-        for position, (_, column) in enumerate(pd.DataFrame(rows).items()):
-            if position in levels:
-                values[:, position] = _level_codes(column, levels[position])
-                continue
-            try:
-                values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
-            except (TypeError, ValueError) as error:
-                message = f"Column {names[position]!r} held numbers in training, but: {error}"
-                raise ValueError(message) from None
-    values = np.ascontiguousarray(values)
+        values = np.ascontiguousarray(_frame_to_numbers(pd.DataFrame(rows), names, levels))
     is_huge = (values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE)
     if is_huge.any():
         name = names[is_huge.any(axis=0).argmax()]
         raise ValueError(f"Column {name!r} holds infinity or a value beyond {MAX_MAGNITUDE:g}.")
+    return values
+
+
+def _frame_to_numbers(
+    frame: pd.DataFrame, names: tuple[str, ...], levels: dict[int, pd.Index]
+) -> NDArray:
+    if not levels and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        return frame.to_numpy(np.float64, na_value=np.nan)
+    values = np.empty(frame.shape, order="F")
+    for position, (_, column) in enumerate(frame.items()):
+        if position in levels:
+            values[:, position] = _level_codes(column, levels[position])
+            continue
+        try:
+            values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            message = f"Column {names[position]!r} held numbers in training, but: {error}"
+            raise ValueError(message) from None
     return values
 
 

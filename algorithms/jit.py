@@ -26,14 +26,14 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """
     if function is None:
         return partial(kernel, **options)
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
+    dispatcher: Any = numba.njit(function, nogil=True, error_model="numpy", **options)
     dispatcher._cache = _KernelCache(function)
     return dispatcher
 
 
 # For kernels that only other kernels call, and that allocate nothing. Without reference counts
 # and Python wrappers they run and compile faster.
-inner_kernel = partial(
+inner_kernel: Any = partial(
     numba.njit, error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True
 )
 
@@ -42,9 +42,7 @@ inner_kernel = partial(
 def _stamp(folder: Path) -> str:
     """A hash of every file that a kernel in `folder` could take code from."""
     paths = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
-    sources = [path.read_bytes() for path in paths]
-    compiled = [source for source in sources if b"numba" in source or b".jit import" in source]
-    return hashlib.sha256(b"".join(compiled)).hexdigest()[:12]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
 
 
 class _KernelCache(FunctionCache):

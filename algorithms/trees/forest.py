@@ -69,7 +69,7 @@ def make_scratch() -> NDArray[np.uint32]:
 @inner_kernel
 def descend(tree: NDArray, block: NDArray, reached: NDArray, scratch: NDArray) -> None:
     """Move a block of rows down one level at a time, so that their memory loads overlap."""
-    rows, places, n_moving = scratch[0], scratch[1], len(block)
+    rows, places, n_moving = scratch[0], scratch[1], np.int64(len(block))
     for row in range(n_moving):
         rows[row], places[row] = row, 0
     while n_moving:

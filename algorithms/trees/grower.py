@@ -153,7 +153,7 @@ def _add_node(
 @inner_kernel(forceinline=True)
 def _part_in_two(
     ranks: NDArray, distinct: NDArray, rows: NDArray, last_left: int, spare: NDArray
-) -> tuple[int, float]:
+) -> tuple[np.int64, float]:
     """Move the left rows to the front, in order. Gives their number and the midway cut."""
     n_left, n_right = np.uint64(0), np.uint64(0)
     # Unsigned distances from the cut: a row on the other side wraps round and is never nearest.

@@ -5,10 +5,10 @@ than to send all of the bin's class 1 one way and all of its class 0 the other, 
 convex. Only the bins whose bound reaches the best score so far are opened and tallied by rank.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel
@@ -27,6 +27,8 @@ from ensembench.algorithms.trees.scores import (
 )
 from ensembench.algorithms.trees.workspace import Workspace
 
+trailing_zeros: Any = numbers.trailing_zeros
+signed: Any = np.int64
 _ONE = np.uint64(1)
 _FEW_ROWS = 48
 # A candidate's tag is slot << 7 | bin << 1 | _BOUND, or rank << 1 for a cut inside a bin.
@@ -59,7 +61,9 @@ def best_split(
         column = drawn[slot]
         if columns.n_levels[column]:
             score = _score_branches(columns, tallies, rows, node, column, slot, rules, work)
-            best = _better(best, Split(score, column, 0, 0, _precedence(column, slot, rules)))
+            best = _better(
+                best, Split(score, signed(column), 0, 0, _precedence(column, slot, rules))
+            )
         else:
             # Boosting cuts only between bins: its targets have no bound of this kind.
             wide = np.uint64(0) if rules.criterion == NEWTON else columns.wide_bins[column]
@@ -70,7 +74,7 @@ def best_split(
     for index in range(np.int64(count)):
         if work.estimates[index] >= floor:
             tag = work.tags[index]
-            slot, bin_ = np.uint64(tag >> 7), np.uint64((tag >> 1) & 63)
+            slot, bin_ = tag >> 7, np.uint64((tag >> 1) & 63)
             if tag & _BOUND:
                 work.bin_sets[slot] |= _ONE << bin_
             else:
@@ -92,21 +96,19 @@ def best_split(
 @inner_kernel(forceinline=True)
 def _precedence(column: int, slot: int, rules: Rules) -> int:
     """Weka gives a tie to the lowest column. CART gives it to the first drawn: a random one."""
-    return (np.int64(column) if rules.criterion == ENTROPY else np.int64(slot)) << 32
+    return (column if rules.criterion == ENTROPY else slot) << 32
 
 
 @inner_kernel(forceinline=True)
 def _cut(left: int, node: int, column: int, slot: int, rank: int, rules: Rules) -> Split:
     score = purity(left, node, rules) + purity(node - left, node, rules)
-    return Split(score, column, rank, left, _precedence(column, slot, rules) + rank)
+    return Split(score, signed(column), rank, left, _precedence(column, slot, rules) + rank)
 
 
 @inner_kernel(forceinline=True)
 def _better(best: Split, rival: Split) -> Split:
     margin = -TIE if rival.precedence < best.precedence else TIE
-    if rival.score > best.score * (1 + margin):
-        return Split(rival.score, np.int64(rival.column), rival.rank, rival.left, rival.precedence)
-    return best
+    return rival if rival.score > best.score * (1 + margin) else best
 
 
 @inner_kernel(forceinline=True)
@@ -139,7 +141,7 @@ def _tally_bins(
 
 
 @inner_kernel(forceinline=True)
-def _list_bin_cuts(node: int, slot: int, wide: int, count: int, work: Workspace) -> int:
+def _list_bin_cuts(node: int, slot: int, wide: int, count: np.uint64, work: Workspace) -> np.uint64:
     """Append the cut after each bin, and two bounds for each bin that may hide a better one.
 
     Entries are always written, and kept by moving `count` on: a branch would be mispredicted.
@@ -163,7 +165,9 @@ def _list_bin_cuts(node: int, slot: int, wide: int, count: int, work: Workspace)
 
 
 @inner_kernel(forceinline=True)
-def _estimate(count: int, node: int, best_score: float, rules: Rules, work: Workspace) -> float:
+def _estimate(
+    count: np.uint64, node: int, best_score: float, rules: Rules, work: Workspace
+) -> np.float32:
     """Estimate the candidates. Gives a floor: those under it cannot win, nor tie."""
     # Rounded up to whole vectors, whose spare lanes nobody reads.
     estimate_scores(work.left_halves, (np.int64(count) + 7) & -8, node, rules, work.estimates)
@@ -193,7 +197,7 @@ def _tally_ranks(
 
 
 @inner_kernel(forceinline=True)
-def _list_rank_cuts(bin_starts: NDArray, node: int, slot: int, work: Workspace) -> int:
+def _list_rank_cuts(bin_starts: NDArray, node: int, slot: int, work: Workspace) -> np.uint64:
     """List the cut after each occupied rank of the opened bins."""
     opened, count = work.bin_sets[slot], np.uint64(0)
     while opened:
