@@ -56,7 +56,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def count_columns(self, X: Any) -> int:
         """The number of columns that subspaces are drawn from."""
-        return Schema.learn(check_rows(None, X)).n_dummies
+        schema = Schema.learn(check_rows(None, X))
+        return len(schema.names) if getattr(self, "nominal", "") == "branches" else schema.n_dummies
 
     def _learn_table(self, X: Any, y: Any) -> tuple[Table, list[NDArray[np.int64]]]:
         """Check and encode training data. Gives the 0/1 target of each binary problem."""
@@ -66,12 +67,17 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, sample_weight: Any
     ) -> tuple[Table, list[NDArray[np.int64]], NDArray[np.float64]]:
         """Also gives the weights. They are row counts, so rows of weight 0 are left out first."""
+        self.__dict__.pop("ensembles_", None)  # a failed fit must not leave old members behind
         self._validate_params()
         if y is None:
             name = type(self).__name__
             raise ValueError(f"{name} requires y to be passed, but the target y is None.")
         rows = check_rows(self, X)
+        if isinstance(y, pd.Series) and not isinstance(y.dtype, np.dtype):
+            y = y.to_numpy(object)  # scikit-learn would turn nullable types into floats
         y = column_or_1d(y, warn=True)
+        if y.dtype == object:
+            y = pd.Series(y, dtype=object).infer_objects().to_numpy()
         check_consistent_length(rows, y)
         if pd.isna(y).any() or (y.dtype.kind == "f" and np.isinf(y).any()):
             raise ValueError("y contains NaN or infinity: leave out the rows that have no class.")
@@ -148,7 +154,6 @@ class EnsembleClassifier(TableClassifier):
         """
         if min(sizes) < 1:
             raise ValueError(f"An ensemble needs at least one member, not {min(sizes)}.")
-        self.__dict__.pop("ensembles_", None)
         table, targets = self._learn_table(X, y)
         test = self.schema_.encode(check_rows(self, X_test, reset=False))
         seed = self._draw_seed()

@@ -17,6 +17,9 @@ class CatBoostOnFrames(ClassifierMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
+        self.levels_ = {
+            name: one.cat.categories for name, one in X.select_dtypes("category").items()
+        }
         self.model_ = catboost.CatBoostClassifier(
             random_seed=self.random_state,
             thread_count=self.n_jobs,
@@ -34,6 +37,6 @@ class CatBoostOnFrames(ClassifierMixin, BaseEstimator):
 
     def _pool(self, X: pd.DataFrame, y: Any = None) -> catboost.Pool:
         # As a code, a gap is -1: a level of its own.
-        codes = {name: column.cat.codes for name, column in X.select_dtypes("category").items()}
-        coded = pd.DataFrame({**dict(X.items()), **codes})
+        codes = {name: levels.get_indexer(X[name]) for name, levels in self.levels_.items()}
+        coded = pd.DataFrame({**dict(X.items()), **codes}, index=X.index)
         return catboost.Pool(coded, y, cat_features=list(codes), thread_count=self.n_jobs)

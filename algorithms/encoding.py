@@ -1,23 +1,21 @@
 """The one encoder: arrays and DataFrames with strings, categories and gaps become a `Table`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import infer_dtype
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from ensembench.algorithms.levels import find_levels, level_codes
 from ensembench.algorithms.table import Scaling, Table, dummy_widths
 
-MAX_LEVELS = 2_000
 MAX_MAGNITUDE = 1e150  # squares of larger numbers overflow
 
 Rows: TypeAlias = pd.DataFrame | NDArray[np.float64]
-_NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
 def check_rows(estimator: BaseEstimator | None, X: Any, *, reset: bool = True) -> Rows:
@@ -65,7 +63,7 @@ class Schema:
             names = tuple(f"x{name}" if isinstance(name, int) else str(name) for name in rows)
             for position, dtype in enumerate(rows.dtypes):
                 if dtype.kind not in "biuf":
-                    found = _find_levels(rows.iloc[:, position], names[position])
+                    found = find_levels(rows.iloc[:, position], names[position])
                     if found is not None:
                         levels[position] = found
         else:
@@ -109,37 +107,6 @@ class Schema:
         return names
 
 
-def _find_levels(column: pd.Series, name: str) -> pd.Index | None:
-    """The levels of a nominal column, or None if it holds numbers."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = column.cat.categories
-    elif column.dtype.kind in "mMc":
-        raise ValueError(f"Column {name!r} has type {column.dtype}: turn it into real numbers.")
-    elif infer_dtype(column) in _NUMBER_KINDS or column.isna().all():
-        return None
-    else:
-        levels = pd.Index(sorted(column.dropna().astype(str).unique()))
-    if len(levels) > MAX_LEVELS:
-        raise ValueError(
-            f"Column {name!r} has {len(levels):,} levels, and the limit is {MAX_LEVELS:,}: "
-            "drop it or group its rare levels."
-        )
-    return levels
-
-
-def _level_codes(column: pd.Series, levels: pd.Index) -> NDArray[np.float64]:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, seen = column.array.codes, column.dtype.categories
-    elif levels.inferred_type == "string":
-        codes, seen = pd.factorize(column.astype(str).where(column.notna()))
-    else:
-        codes, seen = pd.factorize(column)
-    if not seen.equals(levels):
-        known = levels.get_indexer(seen.astype(str) if levels.inferred_type == "string" else seen)
-        codes = np.append(known, -1)[codes]
-    return np.where(codes < 0, np.nan, codes)
-
-
 def _to_numbers(rows: Rows, names: tuple[str, ...], levels: dict[int, pd.Index]) -> NDArray:
     """Numbers and level codes as one float array, with NaN for gaps."""
     if isinstance(rows, np.ndarray) and not levels:
@@ -161,9 +128,11 @@ def _frame_to_numbers(
     values = np.empty(frame.shape, order="F")
     for position, (_, column) in enumerate(frame.items()):
         if position in levels:
-            values[:, position] = _level_codes(column, levels[position])
+            values[:, position] = level_codes(column, levels[position])
             continue
         try:
+            if column.dtype.kind in "mMc":
+                raise TypeError(f"it now has type {column.dtype}")
             values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
             message = f"Column {names[position]!r} held numbers in training, but: {error}"
@@ -186,7 +155,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
-        return np.array(self.schema_.dummy_names, dtype=object)
+        names = self.schema_.names if input_features is None else tuple(input_features)
+        return np.array(replace(self.schema_, names=names).dummy_names, dtype=object)
 
     def __sklearn_tags__(self) -> Tags:
         return accept_any_table(super().__sklearn_tags__())

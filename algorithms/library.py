@@ -97,4 +97,4 @@ def grow_in_threads(grower: Grower, batch: Batch, n_jobs: int | None) -> Members
 
 
 def _count_threads(n_jobs: int | None) -> int:
-    return 1 if n_jobs is None else effective_n_jobs(n_jobs)
+    return 1 if n_jobs is None else effective_n_jobs(int(n_jobs))

@@ -53,6 +53,12 @@ class LinearStackingClassifier(EnsembleClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    def _validate_params(self) -> None:
+        super()._validate_params()
+        if isinstance(self.library, str):
+            # Its boosted members stop by the held-out rows, and the final fit has none.
+            raise ValueError("library='mixed' is for ensemble selection, not for stacking.")
+
     def _combine(
         self, table: Table, y: NDArray[np.int64], seed: int, sizes: Sequence[int]
     ) -> tuple[Members, list[Blend]]:

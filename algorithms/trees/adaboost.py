@@ -58,9 +58,6 @@ class AdaBoostM1Classifier(EnsembleClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def count_columns(self, X: Any) -> int:
-        return super().count_columns(X) if self.nominal == "dummies" else X.shape[1]
-
     def _combine(
         self, table: Table, y: NDArray[np.int64], seed: int, sizes: Sequence[int]
     ) -> tuple[Forest, list[Blend]]:
@@ -76,9 +73,8 @@ class AdaBoostM1Classifier(EnsembleClassifier):
         for tree_seed in spawn_seeds(seed, max(sizes)).reshape(-1, 1):
             weights = np.exp(np.maximum(log_weights - log_weights.max(), -600))
             total = weights.sum()
-            tallies = (weights * (unit * len(y) / total) + 0.5).astype(np.int64)
-            tallies *= grower.unit_tallies
-            tree = grow_forest(grower.columns, tallies[None], tree_seed, rules)
+            counts = (weights * (unit * len(y) / total) + 0.5).astype(np.int32)
+            tree = grow_forest(grower.columns, counts[None], grower.units, tree_seed, rules)
             tree = _with_hard_labels(replace(tree, on_dummies=grower.on_dummies))
             is_wrong = tree.predict(table)[0] != y
             error = (weights * is_wrong).sum() / total

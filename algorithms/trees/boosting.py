@@ -73,7 +73,7 @@ class BoostingGrower:
             self.columns,
             self.values,
             self.y,
-            counts,
+            counts[None],
             np.full(n_rows, intercept),
             spawn_seeds(batch.seeds[member], settings.max_rounds),
             rules,
@@ -144,21 +144,20 @@ def _boost(
     scratch: NDArray,
 ) -> int:
     """Add a tree per seed to `nodes`. Gives the number of trees to keep."""
-    tallies = np.empty((1, len(y)), np.int64)
+    units = np.empty(len(y), np.int64)
     best_loss, n_kept = np.inf, 0
     for done in range(len(seeds) + 1):
         loss = 0.0
         for row in range(len(y)):
             p = 1 / (1 + math.exp(-logits[row]))
-            loss += (counts[row] == 0) * (y[row] - p) ** 2
-            tally = (np.int64((y[row] - p) * unit) << 32) + np.int64(p * (1 - p) * unit) + 1
-            tallies[0, row] = counts[row] * tally
+            loss += (counts[0, row] == 0) * (y[row] - p) ** 2
+            units[row] = (np.int64((y[row] - p) * unit) << 32) + np.int64(p * (1 - p) * unit) + 1
         if loss <= best_loss and done:
             best_loss, n_kept = loss, done
         if done == len(seeds) or done - n_kept >= patience:
             break
         seed, bounds = seeds[done : done + 1], starts[done : done + 2]
-        grow_into(nodes, bounds, columns, tallies, allowed, seed, np.int64(0), rules, work)
+        grow_into(nodes, bounds, columns, counts, units, allowed, seed, np.int64(0), rules, work)
         for place in range(bounds[0], bounds[1]):
             if nodes[place].child == 0:
                 nodes[place].value *= learning_rate

@@ -38,34 +38,106 @@ def rank_columns(by_column: NDArray[np.float64], n_levels: NDArray[np.int64]) ->
         np.zeros(n_columns, np.uint64),
         n_levels,
     )
+    keys, n_codes = np.empty((n_columns, n_rows), np.int64), n_levels.copy()
+    row_mask = (1 << n_rows.bit_length()) - 1
+    n_sorted = _make_keys(by_column, by_column.view(np.int64), row_mask, n_codes, keys)
+    keys[:n_sorted].sort(axis=1)
     bins = np.empty((n_columns, n_rows), np.uint8)
-    counts = np.empty(max(n_rows, n_levels.max()), np.int64)
-    _fill(by_column, np.argsort(by_column, axis=1), columns, bins, counts)
+    counts = np.empty(max(n_rows, n_codes.max()), np.int64)
+    _fill(by_column, keys, row_mask, n_codes, columns, bins, counts)
     columns.bins[:] = bins.T
     return columns
 
 
 @kernel
-def _fill(
-    by_column: NDArray, orders: NDArray, columns: Columns, bins: NDArray, counts: NDArray
-) -> None:
+def _make_keys(
+    by_column: NDArray, bits: NDArray, row_mask: int, n_codes: NDArray, keys: NDArray
+) -> int:
+    """Fill a line of `keys` for each column that needs sorting. Gives their number.
+
+    A key is a value's leading bits and then its row, since sorting integers is several times
+    faster than an argsort. A column of small whole numbers is its own ranks, as level codes are.
+    """
+    n_sorted = 0
     for column in range(len(by_column)):
-        values, order, ranks = by_column[column], orders[column], columns.ranks[column]
-        n_ranks = columns.n_levels[column]
-        for rank in range(len(counts)):
+        if n_codes[column] == 0:
+            n_codes[column] = _count_codes(by_column[column])
+        if n_codes[column] == 0:
+            for row in range(by_column.shape[1]):
+                word = bits[column, row]
+                in_order = word ^ ((word >> 63) & 0x7FFFFFFFFFFFFFFF)  # negatives run backwards
+                keys[n_sorted, row] = (in_order & ~row_mask) | row
+            n_sorted += 1
+    return n_sorted
+
+
+@inner_kernel
+def _count_codes(values: NDArray) -> int:
+    """The largest value plus 1 if all are whole, from 0 and few enough to be bins; else 0."""
+    largest = 0
+    for row in range(len(values)):
+        if not (0 <= values[row] < min(N_BINS, len(values)) and values[row] == int(values[row])):
+            return 0
+        largest = max(largest, int(values[row]))
+    return largest + 1
+
+
+@inner_kernel
+def _sort_values(values: NDArray, keys: NDArray, row_mask: int, ordered: NDArray) -> None:
+    """Write the values in order. Those whose leading bits agree are still to be sorted."""
+    for index in range(len(keys)):
+        ordered[index] = values[np.uint64(keys[index] & row_mask)]
+    for index in range(1, len(keys)):
+        if ordered[index] >= ordered[index - 1]:
+            continue
+        start, end, leading = index, index, keys[index] | row_mask
+        while start > 0 and keys[start - 1] | row_mask == leading:
+            start -= 1
+        while end < len(keys) and keys[end] | row_mask == leading:
+            end += 1
+        gap = end - start
+        while gap > 1:  # Shell's sort
+            gap = max(1, gap * 5 // 11)
+            for last in range(start + gap, end):
+                place = last
+                while place - gap >= start and ordered[place - gap] > ordered[place]:
+                    ordered[place - gap], ordered[place] = ordered[place], ordered[place - gap]
+                    keys[place - gap], keys[place] = keys[place], keys[place - gap]
+                    place -= gap
+
+
+@kernel
+def _fill(
+    by_column: NDArray,
+    keys: NDArray,
+    row_mask: int,
+    n_codes: NDArray,
+    columns: Columns,
+    bins: NDArray,
+    counts: NDArray,
+) -> None:
+    n_sorted = 0
+    for column in range(len(by_column)):
+        values, ranks, distinct = by_column[column], columns.ranks[column], columns.distinct[column]
+        n_ranks = n_codes[column]
+        for rank in range(n_ranks or len(values)):
             counts[rank] = 0
         if n_ranks:
+            for rank in range(min(n_ranks, len(values))):
+                distinct[rank] = rank
             for row in range(len(values)):
                 ranks[row] = np.uint32(values[row])
                 counts[ranks[row]] += 1
         else:
-            previous = -np.inf
-            for row in order:
-                n_ranks += values[row] > previous
-                previous = values[row]
-                ranks[row] = n_ranks - 1
-                columns.distinct[column, n_ranks - 1] = previous
-                counts[n_ranks - 1] += 1
+            own_keys, previous = keys[n_sorted], -np.inf
+            n_sorted += 1
+            _sort_values(values, own_keys, row_mask, distinct)
+            for index in range(len(values)):
+                n_ranks += distinct[index] > previous
+                last, previous = np.uint64(n_ranks - 1), distinct[index]
+                ranks[np.uint64(own_keys[index] & row_mask)] = last
+                distinct[last] = previous
+                counts[last] += 1
         starts = columns.bin_starts[column]
         for index in range(_cut_into_bins(counts[:n_ranks], len(values), starts)):
             bit = np.uint64(1) << np.uint64(index)

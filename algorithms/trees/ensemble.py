@@ -63,9 +63,6 @@ class TreeEnsembleClassifier(Committee):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def count_columns(self, X: Any) -> int:
-        return super().count_columns(X) if self.nominal == "dummies" else X.shape[1]
-
     def _library(self) -> TreeLibrary:
         return TreeLibrary(
             self.max_features,

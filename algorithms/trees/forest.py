@@ -27,16 +27,11 @@ class Forest:
         return len(self.starts) - 1
 
     def predict(self, table: Table) -> NDArray[np.float64]:
-        return self.leaf_values(table.dummies if self.on_dummies else table.values)
-
-    def leaf_values(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """The value of the leaf that each row reaches in each tree: (trees, rows)."""
+        values = table.dummies if self.on_dummies else table.values
         reached = np.empty((len(self), len(values)))
         _descend_all(self.nodes, self.starts, values, reached, make_scratch())
         return reached
-
-    def tree(self, index: int) -> NDArray[np.void]:
-        return self.nodes[self.starts[index] : self.starts[index + 1]]
 
     def take(self, indices: NDArray) -> Self:
         lengths = np.diff(self.starts)[indices]
@@ -56,9 +51,9 @@ class Forest:
 def _descend_all(
     nodes: NDArray, starts: NDArray, values: NDArray, reached: NDArray, scratch: NDArray
 ) -> None:
-    for first in range(0, len(values), ROWS_AT_ONCE):
-        block = values[first : first + ROWS_AT_ONCE]
-        for member in range(len(starts) - 1):
+    for member in range(len(starts) - 1):
+        for first in range(0, len(values), ROWS_AT_ONCE):
+            block = values[first : first + ROWS_AT_ONCE]
             descend(nodes[starts[member] :], block, reached[member, first:], scratch)
 
 

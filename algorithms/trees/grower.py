@@ -20,35 +20,36 @@ from ensembench.algorithms.trees.workspace import Workspace, make_workspace
 
 # A node that waits to be split: its place in the tree, its run of rows, its depth and its tally.
 _PLACE, _START, _END, _DEPTH, _TALLY = range(5)
-_NODES_AT_ONCE = 1 << 16
+_NODES_AT_ONCE = 1 << 22  # address space: only the nodes written take memory
 
 
 def grow_forest(
     columns: Columns,
-    tallies: NDArray[np.int64],
+    counts: NDArray[np.int32],
+    units: NDArray[np.int64],
     seeds: NDArray[np.uint64],
     rules: Rules,
     subspaces: NDArray[np.int32] | None = None,
 ) -> Forest:
     """One tree for each seed.
 
-    `tallies` is (trees, rows), and a row whose tally is 0 is left out. `subspaces` is (trees,
-    columns allowed). Either may have one line, which then serves all trees.
+    A row's tally is its count times its unit, and a row of count 0 is left out. `counts` is (trees,
+    rows) and `subspaces` is (trees, columns allowed). Either may have one line for all trees.
     """
     n_rows, n_columns = columns.bins.shape
     allowed = (np.arange(n_columns)[None] if subspaces is None else subspaces).astype(np.uint32)
     work = make_workspace(columns, rules.n_drawn)
-    capacity = max(_NODES_AT_ONCE, 2 * n_rows)
+    capacity = 2 * n_rows * min(len(seeds), max(1, _NODES_AT_ONCE // (2 * n_rows)))
     parts: list[Forest] = []
     done = 0
     while done < len(seeds):
         nodes, starts = np.empty(capacity, NODE), np.zeros(len(seeds) - done + 1, np.int64)
-        grown = grow_into(nodes, starts, columns, tallies, allowed, seeds, done, rules, work)
+        grown = grow_into(nodes, starts, columns, counts, units, allowed, seeds, done, rules, work)
         if grown:
             nodes.resize(starts[grown], refcheck=False)
             parts.append(Forest(nodes, starts[: grown + 1]))
         done += grown
-        capacity *= 2 if grown < 16 else 1
+        capacity *= 2  # empty nominal branches can outnumber the rows
     return parts[0] if len(parts) == 1 else Forest.join(parts)
 
 
@@ -57,7 +58,8 @@ def grow_into(
     nodes: NDArray,
     starts: NDArray,
     columns: Columns,
-    tallies: NDArray,
+    counts: NDArray,
+    units: NDArray,
     allowed: NDArray,
     seeds: NDArray,
     first: int,
@@ -66,10 +68,10 @@ def grow_into(
 ) -> int:
     """Grow the trees from `first` on, until `nodes` is full. Gives the number finished."""
     order, rows, waiting = work.order[: allowed.shape[1]], work.rows, work.waiting
-    children = work.children
+    children, row_tallies = work.children, work.tallies
     for done in range(len(seeds) - first):
         member = first + done
-        row_tallies, tree = tallies[member % len(tallies)], nodes[starts[done] :]
+        row_counts, tree = counts[member % len(counts)], nodes[starts[done] :]
         if len(tree) == 0:
             return done
         for slot in range(len(order)):
@@ -77,7 +79,8 @@ def grow_into(
         n_rows, root = 0, 0
         for row in range(len(row_tallies)):
             rows[np.uint64(n_rows)] = row
-            n_rows += row_tallies[row] != 0
+            n_rows += row_counts[row] != 0
+            row_tallies[row] = row_counts[row] * units[row]
             root += row_tallies[row]
         n_waiting = _add_node(tree, waiting, 0, 0, 0, n_rows, 0, root, root, rules)
         n_nodes, n_draws = 1, 0

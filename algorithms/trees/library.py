@@ -68,7 +68,7 @@ RANDOM_TREES = TreeLibrary(5, "node", "branches", "entropy", "auto")
 @dataclass(frozen=True)
 class TreeGrower:
     columns: Columns
-    unit_tallies: NDArray[np.int64]  # of each row, counted once
+    units: NDArray[np.int64]  # the tally of each row, counted once
     rules: Rules
     draws_per_tree: bool
     on_dummies: bool
@@ -77,6 +77,7 @@ class TreeGrower:
         subspaces = None
         if self.draws_per_tree:
             subspaces = draw_subspaces(batch.seeds, len(self.columns.ranks), self.rules.n_drawn)
-        tallies = batch.counts * self.unit_tallies
-        forest = grow_forest(self.columns, tallies, batch.seeds, self.rules, subspaces)
+        forest = grow_forest(
+            self.columns, batch.counts, self.units, batch.seeds, self.rules, subspaces
+        )
         return replace(forest, on_dummies=self.on_dummies)

@@ -95,14 +95,14 @@ class RotationGrower:
         _rotate_all(by_column, groups, axes, rotated)
         columns = rank_columns(rotated, np.zeros(groups.size, np.int64))
         rules = self.library.trees.rules(len(self.y), groups.size)
-        tree = grow_forest(columns, (counts * pack(y, 1))[None], seed, rules)
+        tree = grow_forest(columns, counts[None], pack(y, 1), seed, rules)
         return RotatedForest(self.scaling, groups[None], axes[None], tree)
 
     def _draw_rotation(
         self, by_column: NDArray, y: NDArray, random: np.random.Generator
     ) -> tuple[NDArray, NDArray]:
         """Groups of columns (groups, size), and each group's principal axes as columns."""
-        size = min(self.library.group_size, len(by_column))
+        size = min(int(self.library.group_size), len(by_column))
         n_groups = -(-len(by_column) // size)
         # A short last group is filled from the first.
         groups = np.resize(random.permutation(len(by_column)), (n_groups, size))

@@ -20,6 +20,7 @@ class Workspace(NamedTuple):
     left_halves: NDArray[np.int32]  # the same memory
     tags: NDArray[np.int32]
     estimates: NDArray[np.float32]
+    tallies: NDArray[np.int64]  # of each row
     rows: NDArray[np.uint32]  # of the tree, each node's in one run
     spare_rows: NDArray[np.uint32]
     order: NDArray[np.uint32]  # the tree's columns, shuffled as they are drawn
@@ -42,6 +43,7 @@ def make_workspace(columns: Columns, n_drawn: int) -> Workspace:
         lefts.view(np.int32),
         np.zeros(n_candidates, np.int32),
         np.empty(n_candidates, np.float32),
+        np.empty(n_rows, np.int64),
         np.empty(n_rows + 1, np.uint32),
         np.empty(n_rows + 1, np.uint32),
         np.empty(n_columns, np.uint32),

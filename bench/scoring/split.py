@@ -67,8 +67,17 @@ def prepare(trial: Trial, data: Data, split: Split) -> tuple[Any, Fold]:
     is_test = trial.protocol.test_rows(data.y, fold, shuffle_seed)
     train, test = np.flatnonzero(~is_test), np.flatnonzero(is_test)
     seed = derive_seed(trial.seed, trial.data_name, repeat, fold, trial.algorithm)
-    rows = Fold(data.X.take(train), data.y[train], data.X.take(test), data.y[test])
+    rows = Fold(
+        _without_empty_columns(data.X.take(train)), data.y[train], data.X.take(test), data.y[test]
+    )
     return trial.recipe.build_seeded(seed), rows
+
+
+def _without_empty_columns(X: pd.DataFrame) -> pd.DataFrame:
+    """A numeric column with no value becomes 0. It says as little, and crashes nobody's binning."""
+    empty = X.columns[X.isna().to_numpy().all(axis=0)]
+    numeric = [name for name in empty if X[name].dtype.kind == "f"]
+    return X.fillna(dict.fromkeys(numeric, 0.0)) if numeric else X
 
 
 def fit_predict(

@@ -106,3 +106,20 @@ def test_a_library_may_hold_any_classifiers():
     assert roc_auc_score(y, model.fit(*customers(400, 0)).predict_proba(X)[:, 1]) > 0.85
     with pytest.raises(ValueError, match="not a classifier"):
         model.set_params(library=[FunctionTransformer()]).fit(X, y)
+
+
+def test_the_mixed_library_gives_its_weight_to_the_family_that_suits_the_data():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(1500, 4))
+    additive = random.logistic(size=1500) < 2 * X[:, 0] + X[:, 1] ** 2 - X[:, 2] + X[:, 3]
+    steps = (X[:, 0] > 0.5) ^ (X[:, 1] > -0.5) ^ (X[:, 2] > 1)
+    model = small("BaggingEnsembleSelectionClassifier", library="mixed", n_estimators=96)
+    shares = model.fit(X, additive).family_weights_
+    assert sum(shares.values()) == pytest.approx(1)
+    assert max(shares, key=shares.get) == "gam"
+    assert model.fit(X, steps).family_weights_["gam"] < 0.05
+
+
+def test_stacking_refuses_the_mixed_library():
+    with pytest.raises(ValueError, match="not for stacking"):
+        small("LinearStackingClassifier", library="mixed").fit(*customers(50, 0))

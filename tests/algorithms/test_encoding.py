@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.exceptions import NotFittedError
 from sklearn.preprocessing import StandardScaler
 
 from ensembench.algorithms import TableEncoder, TreeEnsembleClassifier
@@ -58,3 +59,33 @@ def test_an_unusable_column_is_named(column, message):
 def test_text_in_a_column_that_held_numbers_is_named():
     with pytest.raises(ValueError, match="'size' held numbers"):
         TableEncoder().fit(TRAIN).transform(TRAIN.assign(size="large"))
+
+
+@pytest.mark.parametrize("trained", [["1", "2", "3"], pd.Categorical([1, 2, 3])])
+@pytest.mark.parametrize("asked", [[3.0, np.nan, 2.0], ["3", None, "2"], [3, 9, 2]])
+def test_a_code_is_one_level_as_text_integer_or_float(trained, asked):
+    schema = Schema.learn(pd.DataFrame({"code": trained}))
+    assert schema.encode(pd.DataFrame({"code": asked})).values.ravel().tolist() == [2, 0, 1]
+
+
+def test_numbers_with_a_stray_word_do_not_become_levels():
+    with pytest.raises(ValueError, match=r"'size' holds numbers and also '\?'"):
+        TableEncoder().fit(pd.DataFrame({"size": [*np.arange(50.0), "?"]}))
+    with pytest.raises(ValueError, match="'x0' holds numbers as text"):
+        TableEncoder().fit(np.c_[np.linspace(0, 1, 50), ["a"] * 50])
+    postcodes = pd.DataFrame({"postcode": [f"{code:05}" for code in range(50)]})
+    assert TableEncoder().fit_transform(postcodes).shape == (50, 50)
+
+
+@pytest.mark.parametrize(("dtype", "kind"), [("boolean", "b"), ("Int64", "i"), (object, "i")])
+def test_predictions_have_the_kind_of_the_labels(dtype, kind):
+    y = pd.Series([0, 1, 0, 1]).astype(dtype)
+    assert TreeEnsembleClassifier().fit(TRAIN, y).predict(TRAIN).dtype.kind == kind
+
+
+def test_a_failed_fit_leaves_no_model():
+    model = TreeEnsembleClassifier().fit(TRAIN, [0, 1, 0, 1])
+    with pytest.raises(ValueError, match="one class"):
+        model.fit(TRAIN[["size"]], [1, 1, 1, 1])
+    with pytest.raises(NotFittedError):
+        model.predict(TRAIN[["size"]])

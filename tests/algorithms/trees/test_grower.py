@@ -58,7 +58,7 @@ def test_trees_choose_the_splits_of_the_plain_version(criterion, case):
         min_split=min_split,
         columns=draw_subspaces(seeds, 8, n_drawn)[0] if draw == "tree" else None,
     )
-    assert plain_tree.nested(forest.tree(0), table.n_levels) == expected
+    assert plain_tree.nested(forest.nodes, table.n_levels) == expected
     fresh = Table(awkward_table(random, 600)[0].values, table.n_levels)
     assert list(forest.predict(fresh)[0]) == [plain_tree.predict(expected, x) for x in fresh.values]
 
@@ -73,7 +73,7 @@ def test_the_root_of_a_large_table_is_the_best_of_all_cuts(criterion, signal, po
     library = TreeLibrary(None, criterion=criterion, max_depth=1)
     counts = np.ones((1, len(y)), np.int32)
 
-    root = grow_one(library, Table(X, np.zeros(3, np.int64)), y, counts, spawn_seeds(0, 1)).tree(0)
+    root = grow_one(library, Table(X, np.zeros(3, np.int64)), y, counts, spawn_seeds(0, 1)).nodes
 
     peer = DecisionTreeClassifier(criterion=criterion, max_depth=1).fit(X, y).tree_
     assert root[0]["column"] == peer.feature[0]
@@ -82,7 +82,7 @@ def test_the_root_of_a_large_table_is_the_best_of_all_cuts(criterion, signal, po
 
 def test_a_tree_is_the_same_in_any_batch():
     table, y = awkward_table(np.random.default_rng(1), 3000)
-    seeds = spawn_seeds(5, 150)  # more nodes than one buffer holds
+    seeds = spawn_seeds(5, 150)
     counts = bootstrap_counts(seeds, len(y))
     library = TreeLibrary(nominal="branches")
     together = grow_one(library, table, y, counts, seeds)
@@ -106,3 +106,22 @@ def test_bins_keep_the_order_of_values_and_fit_a_word(n_spikes):
     assert (columns.ranks[0] == np.unique(x, return_inverse=True)[1]).all()
     assert (np.diff(columns.bins[np.argsort(x), 0].astype(int)) >= 0).all()
     assert N_BINS // 2 < columns.bins.max() < N_BINS
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ranks_tell_apart_values_that_differ_only_in_their_last_bits(seed):
+    random = np.random.default_rng(seed)
+    centres = random.choice([-1e9, -1.0, 0.0, 0.3, 1e9], 3000)
+    x = centres + np.spacing(centres) * random.integers(-500, 500, 3000)
+    columns = rank_columns(np.append(x, [0.0, -0.0])[None], np.zeros(1, np.int64))
+    distinct, ranks = np.unique(np.append(x, [0.0, 0.0]), return_inverse=True)
+    assert (columns.ranks[0] == ranks).all()
+    assert (columns.distinct[0, : len(distinct)] == distinct).all()
+
+
+def test_a_tree_may_have_more_branches_than_rows():
+    table = Table(np.array([[0.0], [999.0]]), np.array([1000]))
+    counts, library = np.ones((1, 2), np.int32), TreeLibrary(nominal="branches")
+    forest = grow_one(library, table, np.array([0, 1]), counts, spawn_seeds(0, 3))
+    unseen = Table(np.array([[0.0], [5.0], [999.0]]), table.n_levels)
+    assert forest.predict(unseen).tolist() == [[0, 0.5, 1]] * 3
