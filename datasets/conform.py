@@ -3,6 +3,7 @@
 A conformed table has the spec's columns in order, and the target last.
 """
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -17,6 +18,7 @@ from ensembench.datasets.columns import (
     number_in,
 )
 from ensembench.datasets.errors import DataError, listing, quoted
+from ensembench.datasets.formats.table import folded
 from ensembench.datasets.spec import Remote, Spec
 
 _MISSING = ("", "?", "NA")
@@ -75,9 +77,7 @@ def _conform(
     ours = list(spec.columns) or theirs
     if len(theirs) != len(ours):
         raise DataError(f"it has {len(theirs):,} columns beside the class, not {len(ours):,}")
-    if set(theirs) == set(ours):
-        theirs = ours
-    columns = {name: table[source] for name, source in zip(ours, theirs, strict=True)}
+    columns = {name: table[source] for name, source in _paired(ours, theirs).items()}
     columns = {
         name: _tidy(column, codes.get(name) or _if_complete(codes.get("*", {}), column))
         for name, column in columns.items()
@@ -87,6 +87,22 @@ def _conform(
             _refuse_stray_word(name, columns[name])
     columns[spec.target] = _levels(table[target], codes.get(spec.target, {}))
     return pd.DataFrame(columns)
+
+
+def _paired(ours: list[str], theirs: list[str]) -> dict[str, str]:
+    """The copy's column for each of ours: by name if it has them all, or else by position."""
+    for key in (str, folded):
+        by_key = {key(name): name for name in theirs}
+        if sorted(by_key) == sorted(map(key, ours)):
+            return {name: by_key[key(name)] for name in ours}
+    pairs = dict(zip(ours, theirs, strict=True))
+    for name, source in pairs.items():
+        if folded(name) in by_key and folded(name) != folded(source):
+            raise DataError(
+                f"it has {quoted(source)} where {quoted(name)} belongs; name its columns "
+                + listing(ours)
+            )
+    return pairs
 
 
 def _if_complete(codes: Mapping[str, str], column: pd.Series) -> Mapping[str, str]:
@@ -108,6 +124,9 @@ def _refuse_stray_word(name: str, column: pd.Series) -> None:
         words = column.cat.categories[[number is None for number in level_numbers(column)]]
         if 0 < len(words) < len(column.cat.categories):
             raise DataError(f"column {quoted(name)} has {quoted(words[0])} among its numbers")
+        # A column of words alone is numbered alphabetically, which would garble these.
+        if len(words) and re.fullmatch(r"[-+]?[0-9.]*,[0-9]+", words[0]):
+            raise DataError(f"column {quoted(name)} has {quoted(words[0])}; use decimal points")
 
 
 def _levels(column: pd.Series, codes: Mapping[str, str]) -> pd.Series:

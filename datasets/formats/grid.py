@@ -37,7 +37,7 @@ def read_grid(rows: Iterable[Row], target: str | None, unit: str, padded: bool) 
     head = list(islice(rows, HEAD_ROWS))
     if not head:
         raise DataError("it is empty")
-    start = _header_position(head, target)
+    start = header_position(head, target)
     header_number, header = head[start]
     body = _Body(header, unit, padded)
     cells = body.read(chain(head[start + 1 :], rows))
@@ -55,7 +55,7 @@ def _filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def _header_position(head: list[Row], target: str | None) -> int:
+def header_position(head: list[Row], target: str | None) -> int:
     """The first row that names the target, or else the first that is as wide as the table.
 
     A title may name the target too ("Target:,churn"), but is narrow or has it in another column.

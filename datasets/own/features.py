@@ -14,7 +14,6 @@ from ensembench.datasets.own.numbers import (
     days_since_1970,
     looks_like_date,
     looks_like_quantity,
-    units_in,
 )
 
 # Text with more levels than this, and under two rows a level, is not a set of categories.
@@ -75,8 +74,7 @@ class _FeatureReader:
             self._refuse_quantities(values)
         if name not in self.options.keep and self._names_rows(name, values):
             self.notes.append(
-                f"left out {quoted(name)}: it looks like a row identifier, as no value repeats "
-                "(--keep keeps it)"
+                f"left out {quoted(name)}: it looks like a row identifier (--keep keeps it)"
             )
             return None
         if pd.api.types.is_numeric_dtype(values):
@@ -128,8 +126,8 @@ class _FeatureReader:
             f"where the decimal mark is {mark!r}",
             "write its numbers in one way",
         )
-        units = units_in(text)
-        if len(units) > 1 or (units == ["%"] and not text.str.endswith("%").all()):
+        units = readings.units
+        if len(units) > 1 or (units == ("%",) and not text.str.endswith("%").all()):
             self._refuse(
                 ~text.str.contains(units[0], regex=False),
                 f"among numbers in {units[0]}",
@@ -137,21 +135,27 @@ class _FeatureReader:
             )
         if units:
             self.notes.append(f"read {quoted(text.name)} as numbers, without the sign {units[0]}")
+        grouped = text[readings.is_ambiguous]
+        if len(grouped := grouped[~grouped.str.contains(mark, regex=False)]):
+            self.notes.append(
+                f"in {quoted(text.name)}, read {quoted(grouped.iloc[0])} as "
+                f"{numbers[grouped.index[0]]:.0f} (--decimal names the decimal mark)"
+            )
         if mark == "," and (note := "read numbers with a decimal comma") not in self.notes:
             self.notes.append(note)
         return numbers
 
     def _decimal_mark(self, readings: Readings) -> str:
-        if readings.marks_shown:
-            return max(".,", key=lambda mark: readings.needs(mark).sum())
-        if not readings.is_ambiguous.any():
-            return "."
-        if self.options.decimal:
+        doubtful = readings.is_ambiguous
+        if doubtful.any() and self.options.decimal:
             return self.options.decimal
+        shown = max(".,", key=lambda mark: readings.needs(mark).sum())
+        # A sheet's number cells always show a point, whatever mark was typed in its text cells.
+        if not doubtful.any() or shown == "," or (self.table.marks_agree and readings.marks_shown):
+            return shown
         if self.table.marks_agree and len(self.marks_shown) == 1:
             return next(iter(self.marks_shown))
-        text = self.values[readings.is_ambiguous.name]
-        doubtful = readings.is_ambiguous
+        text = self.values[doubtful.name]
         if not self.table.point_may_group:
             doubtful = doubtful & text.str.contains(",", regex=False)
         self._refuse(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 _UNITS = "[$€£¥₹%]"
 _SPACES = "[ \u00a0\u202f]"
@@ -22,13 +23,33 @@ class Readings:
     """A text column as numbers under each decimal mark, with NaN where a cell is no number."""
 
     by_mark: dict[str, pd.Series]
+    units: tuple[str, ...] = ()
+    """The currency and percent signs that occur."""
 
     @classmethod
     def of(cls, text: pd.Series) -> "Readings":
+        try:
+            return cls._of_plain(text)
+        except pa.ArrowInvalid:
+            return cls._of_any(text)
+
+    @classmethod
+    def _of_plain(cls, text: pd.Series) -> "Readings":
+        """Numbers as programs write them need no patterns, but for those shaped like 1.234."""
+        point = _as_floats(text)
+        place = text.str.find(".").to_numpy(int)
+        may_group = (place > 0) & (text.str.len().to_numpy(int) - place == len(".234"))
+        comma = point.where(place < 0)
+        comma[may_group] = _parse(text[may_group], ",").to_numpy()
+        return cls({".": point, ",": comma})
+
+    @classmethod
+    def _of_any(cls, text: pd.Series) -> "Readings":
         dressed = ~text.str.fullmatch(r"-?[0-9.,]+")
+        units = sorted(set(re.findall(_UNITS, text[dressed].str.cat())))
         if dressed.any():
             text = text.mask(dressed, _bare(text[dressed]))
-        return cls({mark: _parse(text, mark) for mark in _OTHER_MARK})
+        return cls({mark: _parse(text, mark) for mark in _OTHER_MARK}, tuple(units))
 
     @property
     def is_number(self) -> pd.Series:
@@ -49,12 +70,6 @@ class Readings:
         return {mark for mark in _OTHER_MARK if self.needs(mark).any()}
 
 
-def units_in(text: pd.Series) -> list[str]:
-    """The currency and percent signs that occur."""
-    marked = text[text.str.contains(_UNITS)]
-    return sorted(set(re.findall(_UNITS, "".join(marked))))
-
-
 def _bare(text: pd.Series) -> pd.Series:
     """Without a currency or percent sign, and with a plain minus for (5) and 5-."""
     if text.str.contains("[\uff10-\uff19]").any():  # full-width digits
@@ -72,11 +87,17 @@ def _bare(text: pd.Series) -> pd.Series:
 
 def _parse(text: pd.Series, mark: str) -> pd.Series:
     group = f"[{_OTHER_MARK[mark]}'\u2019 \u00a0\u202f]"
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)"
-    digits = rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-    plain = text[text.str.fullmatch(rf"[-+]?(?:{digits}|(?i:inf|infinity))")]
+    decimals = f"(?:[{mark}][0-9]*)?"
+    grouped = rf"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{decimals}"
+    ungrouped = rf"(?:[0-9]+{decimals}|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    plain = text[text.str.fullmatch(rf"[-+]?(?:{grouped}|{ungrouped}|(?i:inf|infinity))")]
     plain = plain.str.replace(group, "", regex=True).str.replace(",", ".", regex=False)
-    return plain.astype("float64[pyarrow]").astype(np.float64).reindex(text.index)
+    return _as_floats(plain).reindex(text.index)
+
+
+def _as_floats(text: pd.Series) -> pd.Series:
+    floats = pa.array(text).cast(pa.float64())
+    return pd.Series(np.asarray(floats), text.index, name=text.name)
 
 
 def looks_like_quantity(text: pd.Series) -> pd.Series:

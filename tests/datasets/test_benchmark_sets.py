@@ -233,3 +233,22 @@ def test_errors_options_and_locations_import_without_pandas():
         "sys.exit('pandas' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_local_files_columns_are_matched_by_name_in_any_case(data_dir):
+    table = poker_table()
+    table.to_csv(data_dir / "poker.csv", index=False)
+    expected = load("poker").digest
+    shuffled = table[[*table.columns[-2::-1], "CLASS"]].rename(columns=str.lower)
+    shuffled.to_csv(data_dir / "poker.csv", index=False)
+    assert load("poker").digest == expected
+    shuffled.rename(columns={"s3": "suit"}).to_csv(data_dir / "poker.csv", index=False)
+    with pytest.raises(DataError, match="'c5' where 'S1' belongs"):
+        load("poker")
+
+
+def test_a_local_file_with_decimal_commas_is_refused(data_dir):
+    table = poker_table().assign(C1=lambda table: table["C1"] + 0.5)
+    table.to_csv(data_dir / "poker.csv", index=False, sep=";", decimal=",")
+    with pytest.raises(DataError, match=r"column 'C1' has '1,5'; use decimal points"):
+        load("poker")

@@ -11,7 +11,9 @@ from scipy.io import arff as scipy_arff
 from support.data_server import as_arff
 
 from ensembench.datasets import DataError, limits, read_file
+from ensembench.datasets.formats import delimited
 from ensembench.datasets.options import FILE_OPTIONS
+from ensembench.datasets.own.numbers import Readings
 
 CLEAN = """\
 age,income,city,churned
@@ -189,6 +191,56 @@ def test_one_columns_decimal_mark_settles_anothers(read):
     assert data.X["a"].tolist() == [1250, 3000] * 2
 
 
+def test_a_separator_taken_for_thousands_is_reported(read_column):
+    assert "in 'x', read '1,234' as 1234" in read_column(["1,234", "0.5"] * 2).summary[-1]
+
+
+def test_a_named_decimal_mark_is_never_overruled(read_column):
+    with pytest.raises(DataError, match=r"line 3.*'2\.5', where the decimal mark is ','"):
+        read_column(["1,234", "2.5"] * 2, decimal=",")
+
+
+def test_rows_that_stray_quotes_swallow_are_reported(read):
+    data = read(CLEAN.replace("51,,New", '51,,"New').replace("-80.25,,", '-80.25,6",'))
+    assert "rows in which quotes join lines: 1 (the first is lines 3 to 4)" in data.summary
+
+
+def test_the_fast_reader_gives_the_general_ones_table_or_declines():
+    random = np.random.default_rng(0)
+    plain = ["1", "a", "é", "NA", '"a,b"', '"a""b"', " 2 ", '5"', '"a" b']
+    odd = ["", "y", '"', ' "a,b"', '"a\nb"', "\n", "\r", ",", "\nx,y,z\n", "\n,,\n"]
+    taken = 0
+    for _ in range(300):
+        rows = random.choice(plain * 12 + odd, (4, 3))
+        end = random.choice(["\n", "\r\n"])
+        text = end.join(["x,y,z", *map(",".join, rows)]) + end * int(random.integers(3))
+        try:
+            fast = delimited._read_tidy(text, "y", ",")
+        except DataError:
+            with pytest.raises(DataError):
+                delimited._read_any(text, "y", ",")
+            continue
+        if fast is not None:
+            general = delimited._read_any(text, "y", ",")
+            assert general.notes == ()
+            assert fast.cells.map(str.strip).to_csv() == general.cells.map(str.strip).to_csv()
+            taken += 1
+    assert 50 < taken < 250
+
+
+def test_a_name_may_run_over_two_lines(read):
+    data = read('"has\nleft",x\n' + "yes,1\nno,2\n" * 2, "has left")
+    assert data.y.tolist() == ["yes", "no"] * 2
+
+
+def test_plain_numbers_are_read_as_the_patterns_read_them():
+    cells = "1 -0 +7 007 1. .5 .123 0.123 1.234 -12.345 1234.567 1.234e5 1.2e3 1E-3 -Inf nan"
+    text = pd.Series(cells.split(), index=range(2, 18), dtype="string[pyarrow]", name="x")
+    for mark in ".,":
+        fast, general = Readings._of_plain(text), Readings._of_any(text)
+        pd.testing.assert_series_equal(fast.by_mark[mark], general.by_mark[mark])
+
+
 @pytest.mark.parametrize(
     ("cells", "sep", "message"),
     [
@@ -234,6 +286,9 @@ def test_options_keep_real_values_from_being_merged_or_lost(read_column):
         ("paid", [n * n for n in range(30)], False),
         ("price_index", [n + 0.5 for n in range(30)], False),
         ("shop_id", [n // 2 for n in range(30)], False),
+        ("id", [*range(30), 3, 4], True),
+        ("customerid", [n * n for n in range(30)], True),
+        ("Unnamed: 0", [*range(20), *range(10)], True),
     ],
 )
 def test_row_identifiers_are_left_out_and_reported(read_column, name, cells, is_identifier):
@@ -331,6 +386,12 @@ def test_a_workbooks_numbers_say_nothing_about_its_text(tmp_path, text, value):
     with pytest.raises(DataError, match="--decimal"):
         read_file(path, "y")
     assert read_file(path, "y", decimal=",").X.iloc[0].tolist() == [1.234, value, 10]
+
+
+def test_a_typed_comma_among_a_sheets_number_cells_is_not_taken_for_thousands(tmp_path):
+    rows = [["x", "y"], [2.5, "a"], ["1,234", "b"], [0.75, "a"], [3, "b"]]
+    with pytest.raises(DataError, match=r"row 3.*'1,234'.*--decimal"):
+        read_file(save_workbook(tmp_path / "t.xlsx", data=rows), "y")
 
 
 def test_parquet_keeps_its_types_and_loses_a_stored_index(tmp_path):
