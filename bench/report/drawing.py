@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from ensembench.report.model import printable
 from ensembench.report.plots import Bars, Entry, HeatMaps, Panels, Plot, RankDiagram, Series
 from ensembench.stats.cells import value_text
 
@@ -204,5 +205,5 @@ def _annotate(axes: Axes, text: str, x: float, row: int) -> None:
 def _short(label: str) -> str:
     """A label cut in the middle, since names tend to differ at their ends."""
     half = _LONGEST_LABEL // 2
-    label = "".join(character if character.isprintable() else " " for character in label)
+    label = printable(label)
     return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"

@@ -11,7 +11,7 @@ import jinja2
 import pandas as pd
 
 from ensembench.files import spreadsheet_text
-from ensembench.report.model import Cell, Chart, Table
+from ensembench.report.model import Cell, Chart, Table, printable
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#]|^[-+=]|(?<=^\d)[.)](?= )")
 _LATEX = str.maketrans(
@@ -46,7 +46,8 @@ def markdown_text(value: object) -> str:
 
 
 def latex_text(value: object) -> str:
-    text = re.sub(r"\s+", " ", str(value)).translate(_LATEX)
+    text = re.sub(" +", " ", printable(str(value))).translate(_LATEX)
+    text = re.sub("-(?=-)", "-{}", text)  # or two hyphens would become a dash
     return re.sub(r"(?<![\w-])-(?=\d)", "$-$", text)
 
 

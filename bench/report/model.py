@@ -34,6 +34,8 @@ class Table:
     """A short row's last cell spans the remaining columns."""
     prose: bool = False
     """Whether the cells are sentences, to be wrapped and set flush left."""
+    key_columns: int = 1
+    """How many of the first columns say what a row is."""
 
     @property
     def size(self) -> Literal["short", "long", "huge"]:
@@ -111,6 +113,11 @@ class Page:
 
 def number(value: float, spec: str = ".3f", bold: bool = False) -> Cell:
     return Cell(format(value, spec), bold=bold, data={"": value})
+
+
+def printable(text: str) -> str:
+    """With a space for each control character, which a terminal obeys and LaTeX and SVG refuse."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def p_text(p: float) -> str:

@@ -15,6 +15,7 @@ from ensembench.report.provenance import commands, warnings
 from ensembench.report.terminal import print_claims, print_line, print_table
 
 SUMMARY = "summary.json"
+_SUMMARY_KEYS = ("title", "subtitle", "findings", "warnings", "verdicts")
 _OWNED = ("tables/*.csv", "tables/*.tex", "figures/*.svg", "figures/*.pdf")
 
 
@@ -100,7 +101,9 @@ def _write_index(folder: Path) -> None:
     reports = {}
     for path in sorted([*folder.glob(f"*/{SUMMARY}"), *folder.glob(f"*/*/{SUMMARY}")]):
         try:
-            reports[path.parent.relative_to(folder).as_posix()] = json.loads(path.read_bytes())
-        except ValueError:
-            continue  # Another report's damaged summary must not cost this one.
+            found = json.loads(path.read_bytes())
+            summary = {key: found[key] for key in _SUMMARY_KEYS}
+        except (OSError, ValueError, KeyError, TypeError):
+            continue  # A damaged summary, or another program's, must not cost this report.
+        reports[path.parent.relative_to(folder).as_posix()] = summary
     write_atomically(folder / "index.html", formats.render("runs.html", reports=reports))

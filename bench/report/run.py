@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from ensembench.errors import UserError
 from ensembench.metrics import METRICS, Metric
 from ensembench.report.styles import Style, assign_styles
 from ensembench.results import Results
-from ensembench.stats.cells import Cells, name_competitors
+from ensembench.stats.cells import SPLIT, Cells, name_competitors
 
 STAND_IN_MARK = "†"
 
@@ -33,6 +34,20 @@ class Profile:
 @dataclass(frozen=True)
 class Run:
     results: Results
+
+    def __post_init__(self) -> None:
+        """Refuse rows that were added to scores.csv by hand: they would be lost or miscounted."""
+        scores, path = self.results.scores, self.results.folder / "scores.csv"
+        for column, known in (("dataset", self.datasets), ("algorithm", self.algorithms)):
+            if len(strays := scores[column][~scores[column].isin(list(known))]):
+                raise UserError(
+                    f"{path} has the {column} {strays.iloc[0]!r}, which run.json does not. "
+                    "To rank added rows, give `ensembench stats` a copy under another name."
+                )
+        repeated = scores[scores.duplicated(["dataset", "algorithm", *self.axes, *SPLIT])]
+        if len(repeated):
+            algorithm, dataset = repeated.iloc[0][["algorithm", "dataset"]]
+            raise UserError(f"{path} has two rows for one split of {algorithm!r} on {dataset!r}.")
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -127,18 +142,19 @@ class Run:
         return self.styles[self._algorithm_of(competitor)]
 
     def set_label(self, dataset: str) -> str:
-        facts = self.datasets[dataset]
-        return facts["label"] + (STAND_IN_MARK if facts.get("stand_in") else "")
+        mark = STAND_IN_MARK if self.datasets[dataset].get("stand_in") else ""
+        return self._set_labels[dataset] + mark
 
     def _algorithm_of(self, competitor: str) -> str:
         return competitor if competitor in self._labels else self.settings["algorithm"][competitor]
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        """Labels by algorithm. Two that share a label go by their names."""
-        labels = {name: entry["label"] for name, entry in self.manifest["algorithms"].items()}
-        given = list(labels.values())
-        return {name: text if given.count(text) == 1 else name for name, text in labels.items()}
+        return _distinct_labels(self.manifest["algorithms"])
+
+    @cached_property
+    def _set_labels(self) -> dict[str, str]:
+        return _distinct_labels(self.datasets)
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
@@ -157,3 +173,10 @@ class Run:
         expected = pd.Series(self.manifest["protocol"]["splits"], index=list(self.datasets))
         rows = rows.reindex(columns=rows.columns.union([column]))
         return Cells.gather(rows, column, list(self.settings.index), expected)
+
+
+def _distinct_labels(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
+    """Labels by name. Two entries that share a label go by their names."""
+    labels = {name: entry["label"] for name, entry in entries.items()}
+    given = list(labels.values())
+    return {name: text if given.count(text) == 1 else name for name, text in labels.items()}

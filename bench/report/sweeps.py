@@ -28,7 +28,7 @@ def sweep_table(run: Run, name: str) -> Table:
     ]
     header = ["Algorithm", *run.axes, *map(run.set_label, run.available)]
     title = f"{run.metric.label} by {' and '.join(run.axes)}"
-    return Table(name, title, score_caption(run), header, rows)
+    return Table(name, title, score_caption(run), header, rows, key_columns=1 + len(run.axes))
 
 
 def sweep_charts(run: Run) -> list[Chart]:

@@ -13,6 +13,7 @@ from ensembench.results import Results, holds_results
 from ensembench.stats.cells import SPLIT, Cells, name_competitors
 
 _MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "?", "-"]
+_SUMMARY_ROW = r"(mean|average|avg\.?|median|total)( ranks?)?|ranks?"
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,15 @@ def _from_long(table: pd.DataFrame, metric: str | None) -> Scores:
 def _from_wide(table: pd.DataFrame, metric: str) -> Scores:
     """A row for each data set, named in the first column, and a column for each competitor."""
     names = table.iloc[:, 0]
-    if names.str.fullmatch(r"-?\d*\.\d+").all():
+    is_decimal = names.str.fullmatch(r"-?\d*\.\d+")
+    if is_decimal.any() and (is_decimal | names.str.isdigit() | names.isin(_MISSING)).all():
         raise UserError(
             f"The first column, {names.name!r}, holds scores. It must name the data sets."
+        )
+    if len(summaries := names[names.str.lower().str.fullmatch(_SUMMARY_ROW)]):
+        raise UserError(
+            f"The row {summaries.iloc[0]!r} sums up the others, and would be ranked as a data set. "
+            "Delete it, or rename it if it is one."
         )
     rows = pd.concat(
         pd.DataFrame({"dataset": names, "competitor": name, "score": _numbers(table[name])})

@@ -18,6 +18,7 @@ from support.made_up_results import write_printed_table, write_run, write_study
 
 from ensembench.errors import UserError
 from ensembench.report import drawing, print_summary, write_report
+from ensembench.report.formats import latex_text
 
 SETS = ["=1+1", "<script>x</script>", "[a](b) *c*"]
 ALGORITHMS = ["_a_|b", "$x^2$ & 5%", "\\end{y}#~`"]
@@ -106,6 +107,27 @@ def test_the_terminal_keeps_names_and_numbers_when_narrow(hostile):
     print_summary(hostile[0], console)
     text = console.export_text()
     assert all(name in text for name in [*SETS, *ALGORITHMS, "0.180 ± 0.001"])
+
+
+def test_each_part_of_a_wide_sweep_table_repeats_the_settings(hostile):
+    console = Console(width=60, record=True)
+    print_summary(hostile[0], console)
+    headers = [line for line in console.export_text().splitlines() if "Algorithm" in line]
+    assert len(headers) > 1
+    assert all(line.split()[:3] == ["Algorithm", "df", "depth"] for line in headers)
+
+
+def test_a_long_sweep_is_thinned_in_the_terminal_from_end_to_end(tmp_path):
+    axes = {"size": list(range(1, 101))}
+    write_run(tmp_path, ["x"], ["a", "b"], lambda *_, **__: 0.9, axes=axes)
+    console = Console(width=80, record=True)
+    print_summary(tmp_path, console)
+    rows = re.findall(r"([ab]) +(\d+) +0.900", console.export_text())
+    assert (rows[0], rows[-1], len(rows)) == (("a", "1"), ("b", "100"), 60)
+
+
+def test_latex_keeps_double_hyphens_and_drops_control_characters():
+    assert latex_text("give --drop\x1b\x00x") == "give -{}-drop x"
 
 
 def test_every_latex_table_compiles(hostile, paper_report, tmp_path):
@@ -204,6 +226,15 @@ def test_the_index_links_every_run(hostile, tmp_path):
     index = (hostile[1].parent / "index.html").read_text("utf-8")
     assert re.findall(r'href="\./(.*)/index.html"', index) == ["a%20b%23c", "reference/one", "two"]
     assert "<script" not in index
+
+
+@pytest.mark.parametrize("foreign", ["{", "[1]", '{"title": "Sales"}'])
+def test_the_index_skips_a_summary_that_is_not_a_reports(tmp_path, foreign):
+    (tmp_path / "reports/sales").mkdir(parents=True)
+    (tmp_path / "reports/sales/summary.json").write_text(foreign)
+    write_report(small_run(tmp_path / "results"), tmp_path / "reports/run")
+    index = (tmp_path / "reports/index.html").read_text("utf-8")
+    assert re.findall(r'href="\./(.*)/index.html"', index) == ["run"]
 
 
 def test_a_folder_without_results_is_refused(tmp_path):

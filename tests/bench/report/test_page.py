@@ -104,6 +104,14 @@ def test_the_page_says_which_test_applies(tmp_path, options, reason):
     assert reason in blocks_of(tmp_path, **options)["text"]
 
 
+def test_data_sets_that_share_a_label_go_by_their_names(tmp_path):
+    write_run(tmp_path, ["x", "y", "z"], ["a"], lambda *_: 0.9)
+    (run,) = read_runs(tmp_path)
+    for name, label in {"x": "Pima", "y": "Pima", "z": "Sonar"}.items():
+        run.datasets[name]["label"] = label
+    assert [run.set_label(name) for name in "xyz"] == ["x", "y", "Sonar"]
+
+
 def test_styles_are_fixed_for_built_in_algorithms_and_distinct_for_all():
     styles = assign_styles(["gamens", "rsm", *(f"mine{n}" for n in range(9))])
     assert styles["gamens"] == assign_styles(["gamens"])["gamens"]

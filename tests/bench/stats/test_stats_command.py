@@ -104,6 +104,8 @@ def test_text_keeps_markup_and_says_which_way_ranks_run(tmp_path, capsys):
         ("set,a,b\nx,1,oops\n", None, "'oops', which is not a score"),
         ("set,a,b\nx,1,inf\n", None, "'inf', which is not a score"),
         ("a,b,c\n0.5,0.6,0.7\n", None, "must name the data sets"),
+        ("a,b,c\n0.5,0.6,0.7\n1,0.9,0.8\n,1,1\n", None, "must name the data sets"),
+        ("set,a,b\nx,1,2\ny,3,2\nMean rank,2,2\n", None, "'Mean rank' sums up"),
         ("set,a,b\nx,1,\ny,,2\n", None, "no data set has a whole cell"),
         ("set,gamens,b\nx,1,2\n", "gamnes", "Did you mean 'gamens'"),
         ("dataset,algorithm,auc\nx,a,1\nx,a,2\n", None, "two scores for one split"),
@@ -114,3 +116,24 @@ def test_bad_input_gets_one_line(tmp_path, stats, content, control, message):
     (tmp_path / "bad.csv").write_text(content)
     with pytest.raises(UserError, match=message):
         stats(tmp_path / "bad.csv", control)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("x,mine,0,0,0.5", "algorithm 'mine', which run.json does not"),
+        ("new,a,0,0,0.5", "dataset 'new', which run.json does not"),
+        ("x,a,0,0,0.5", "two rows for one split of 'a' on 'x'"),
+    ],
+)
+def test_rows_added_to_a_runs_scores_get_one_line(tmp_path, stats, row, message):
+    scores = made_up(tmp_path)
+    scores.write_text(f"{scores.read_text()}{row}\n")
+    with pytest.raises(UserError, match=message):
+        stats(scores)
+
+
+def test_control_characters_do_not_reach_the_terminal(tmp_path, capsys):
+    (tmp_path / "wide.csv").write_text("set,\x1b[2Ja,b,c\nx,1,2,3\ny,2,1,3\nz\x1b,1,,2\n")
+    run_stats(tmp_path / "wide.csv", "\x1b[2Ja", as_json=False)
+    assert "\x1b" not in capsys.readouterr().out
