@@ -43,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     ask_for_one_thread()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as a cluster pre-empts a job
+    options = argparse.Namespace()
     try:
         options = _parse(words)
         return int(import_module(f"ensembench.commands.{options.module}").main(options))
@@ -54,7 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _stop(f"Error: {error}", BAD_INPUT)
     except KeyboardInterrupt:
-        again = shlex.join(["ensembench", *(word for word in words if word != "--fresh")])
+        if not getattr(options, "fresh", True):  # the old scores are gone by now
+            words = [word for word in words if word != "--fresh"]
+        again = shlex.join(["ensembench", *words])
         return _stop(
             f"\nInterrupted. Finished splits are kept. To go on, run: {again}", INTERRUPTED
         )
@@ -132,7 +135,7 @@ def _add_run_options(command: _Parser, first: str = "") -> None:
     add("-j", "--jobs", type=int, metavar="N", help="worker processes (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler, or `local` to start one")
     add("--timeout", type=float, metavar="SECONDS", help="fail a split that runs for longer")
-    add("--fresh", action="store_true", help="compute every split again")
+    add("--fresh", action="store_true", help="drop the stored splits, and compute them again")
     add("--dry-run", action="store_true", help="print the plan and stop")
     add("-m", "--multirun", action="store_true", help="accepted; every run is a grid")
 

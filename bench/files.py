@@ -1,5 +1,6 @@
 """Write files so that a reader, or a crash, never meets half of one."""
 
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,11 @@ def staged(path: Path, content: str | bytes) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        # An undecodable file name in an error or a command must not cost a run its results.
+        raw = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        draft.write_bytes(raw)
+        with draft.open("r+b") as file:  # or a power cut could leave an empty file in place
+            os.fsync(file)
         yield draft
     finally:
         draft.unlink(missing_ok=True)

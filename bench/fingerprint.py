@@ -16,6 +16,7 @@ from functools import cache, partial
 from importlib import import_module, metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
@@ -41,8 +42,16 @@ class Code:
         """A hash for each source module, and a version for each library."""
         return _parts(self.modules)
 
+    def parts_on_disk(self, names: Iterable[str]) -> dict[str, str]:
+        """As `parts`, with the source of these modules read again."""
+        return self.parts() | {
+            name: _read_module.__wrapped__(name, path)[0]
+            for name in names
+            if not _home(name.partition(".")[0]).is_released and (path := _source_path(name))
+        }
+
     def libraries(self) -> dict[str, str]:
-        tops = {name.partition(".")[0] for name in self.parts()} - {_OURS}
+        tops = {name.partition(".")[0] for name in self.parts()}
         return {name: version for top in tops for name, version in _home(top).versions.items()}
 
     def loose_sources(self) -> dict[str, bytes]:
@@ -50,9 +59,21 @@ class Code:
         return _loose_sources(self.modules)
 
 
-def modules_behind(objects: Iterable[Any]) -> tuple[str, ...]:
-    """The modules that define these classes, functions and estimators, and their parameters."""
-    return tuple(sorted({name for one in objects for name in _defining_modules(one)}))
+def modules_behind(objects: Iterable[Any], paths: Iterable[str]) -> tuple[str, ...]:
+    """The modules that define these classes, functions and estimators, and their parameters.
+
+    `paths` are the import paths that led to them. A user's module on such a path counts too: it
+    may hold a `partial` or an alias, which leaves no trace of where it was made.
+    """
+    defining = {name for one in objects for name in _defining_modules(one)}
+    return tuple(sorted(defining.union(*map(_users_modules_on, paths))))
+
+
+def _users_modules_on(path: str) -> list[str]:
+    top = path.partition(".")[0]
+    if top == _OURS or _home(top).is_released:
+        return []
+    return list(filter(_spec, accumulate(path.split("."), "{}.{}".format)))
 
 
 def _defining_modules(one: Any) -> Iterator[str]:
@@ -85,7 +106,7 @@ def _parts(modules: tuple[str, ...]) -> dict[str, str]:
         if name in seen or top in sys.stdlib_module_names:
             continue
         seen.add(name)
-        home = _Home({}, is_released=False) if top == _OURS else _home(top)
+        home = _home(top)
         if home.versions:
             parts[f"{top}.*"] = ", ".join(map(" ".join, sorted(home.versions.items())))
         if home.is_released:
@@ -181,6 +202,8 @@ class _Home:
 
 @cache
 def _home(top: str) -> _Home:
+    if top == _OURS:  # always by its source, so that a new release recomputes only what it changes
+        return _Home({}, is_released=False)
     spec = _spec(top)
     places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     owners = [

@@ -17,6 +17,7 @@ from ensembench.files import staged
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 TABLES = ("scores", "timings", "failures")
+_MANIFEST_KEYS = ("title", "paper", "study", "metric", "protocol", "axes", "algorithms", "datasets")
 _TEXT_COLUMNS = ("dataset", "algorithm", "error", "traceback")
 
 
@@ -65,6 +66,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             f"{folder} has format version {run['format_version']}, which is newer than this "
             f"release reads ({FORMAT_VERSION}). Upgrade ensembench."
         )
+    if missing := [key for key in _MANIFEST_KEYS if key not in run]:
+        raise UserError(f"{path} is damaged: it lacks {', '.join(missing)}.")
     return run
 
 

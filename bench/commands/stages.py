@@ -4,13 +4,13 @@ import gc
 import time
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from joblib import cpu_count
 from rich.console import Console
 from rich.table import Column, Table
@@ -50,13 +50,18 @@ def run_stages(
     n_failed = 0
     gc.freeze()  # the collector would go through every imported object, here and in each worker
     with closing(Store(cache_dir())) as store, closing(_dispatcher(options)) as dispatcher:
-        runner = Runner(store, dispatcher, console, fresh=options.fresh)
-        for number, (design, destination) in enumerate(zip(designs, destinations, strict=True), 1):
+        runner = Runner(store, dispatcher, console)
+        plans: Iterable[Plan] = (make_plan(one, list(sources.of(one.request))) for one in designs)
+        if options.fresh and not options.dry_run:
+            # For all stages at once, or a resumed run would mix old scores with new ones.
+            plans = list(plans)
+            store.forget(cell.key for plan in plans for cell in plan.cells)
+            options.fresh = False  # from here on, the way to go on is without it
+        for number, (plan, destination) in enumerate(zip(plans, destinations, strict=True), 1):
             if len(designs) > 1:
-                title = design.request.config["title"] or destination.name
+                title = plan.design.request.config["title"] or destination.name
                 console.print(f"\n[{number}/{len(designs)}] {title}", style="bold")
-            plan = make_plan(design, list(sources.of(design.request)))
-            records = runner.stored(plan)
+            records = [{} if options.fresh else store.read(cell.key) for cell in plan.cells]
             schedule = Schedule(plan, records)
             _announce(plan, schedule, console)
             if options.dry_run:
@@ -68,8 +73,10 @@ def run_stages(
             if schedule.n_tasks:
                 took = duration(time.monotonic() - started)
                 console.print(f"Ran {counted(schedule.n_tasks, 'split')} in {took}.")
-            reports[_publish(plan, harvest, destination, options.command_line, console)] = None
-            _print_failures(plan, harvest, destination)
+            with _lock(destination):
+                written = destination.settled()
+                reports[_publish(plan, harvest, written, options.command_line, console)] = None
+            _print_failures(plan, harvest, written)
             n_failed += len(harvest.failures)
     if len(reports) > 1:
         console.print()
@@ -125,24 +132,27 @@ def _check_writable(destination: Destination) -> None:
     destination.folders_of_other_runs()  # refuses results of a newer format
 
 
+def _lock(destination: Destination) -> BaseFileLock:
+    """Two runs of one name take turns."""
+    return FileLock(cache_dir() / "locks" / digest(str(destination.root.resolve()))[:2])
+
+
 def _publish(
     plan: Plan, harvest: Harvest, destination: Destination, command: str, console: Console
 ) -> Path:
     """Write the results and then the report, and give the report's front page."""
     run, tables = export.manifest(plan, destination, command), export.tables(plan, harvest)
-    # Two runs of one name take turns.
-    with FileLock(cache_dir() / "locks" / digest(str(destination.root.resolve()))[:2]):
-        replaced = destination.folders_of_other_runs()
-        write_results(destination.results, run, tables)
-        for folder in replaced:
-            console.print(f"--name replaces another run's results in {folder}.")
-            if folder != destination.results:
-                remove_results(folder)
-        from ensembench.report import print_summary, write_report  # slow to load; not for dry runs
+    replaced = destination.folders_of_other_runs()
+    write_results(destination.results, run, tables)
+    for folder in replaced:
+        console.print(f"--name replaces another run's results in {folder}.")
+        if folder != destination.results:
+            remove_results(folder)
+    from ensembench.report import print_summary, write_report  # slow to load; not for dry runs
 
-        print_summary(destination.results, console)
-        console.print(f"Results: {destination.results}")
-        index = write_report(destination.root, destination.report)
+    print_summary(destination.results, console)
+    console.print(f"Results: {destination.results}")
+    index = write_report(destination.root, destination.report)
     console.print(f"Report: {index}")
     return index
 

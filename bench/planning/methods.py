@@ -88,14 +88,23 @@ class Method:
         for metric in metrics:
             if METRICS[metric].needs_probabilities and not hasattr(estimator, "predict_proba"):
                 raise UserError(f"metric={metric} needs predict_proba, which {self.name} lacks.")
-        plain = {
-            key: value
-            for key, value in self.parameters.items()
-            if isinstance(value, str | int | float | None)
-        }
-        identity = plain | self.config | settings | ({SIZE: None} if sizes else {})
-        modules = modules_behind([*_targets(self.config | settings), estimator])
+        given = self.config | settings
+        identity = self._identity(given | largest, estimator) | dict.fromkeys(largest)
+        paths = [node["_target_"] for node in _nodes(given)]
+        modules = modules_behind([*map(get_object, paths), estimator], paths)
         return Variant(settings, recipe, sizes or (NO_SIZE,), identity, Code.of(modules))
+
+    def _identity(self, given: Config, estimator: Any) -> dict[str, Any]:
+        """The defaults overlaid with what is given, and whatever those two fail to tell."""
+        identity = _plain(self.parameters) | given
+        # A function's argument may share its name with a parameter, but not its meaning.
+        built = _plain(parameters_of(estimator)).items()
+        if unlike := {key: value for key, value in built if identity.get(key) != value}:
+            identity["_built_"] = unlike
+        # A default seed gives way to the run's. The same number, spelt out, does not.
+        if given.get("random_state") is not None:
+            identity["_fixed_seed_"] = True
+        return identity
 
     def _validate(self, estimator: Any, settings: Mapping[str, Any]) -> None:
         for part in (estimator, *estimator.get_params(deep=True).values()):
@@ -157,8 +166,10 @@ def _nodes(config: Any) -> Iterator[Config]:
             yield from _nodes(child)
 
 
-def _targets(config: Config) -> list[Any]:
-    return [get_object(node["_target_"]) for node in _nodes(config)]
+def _plain(parameters: Config) -> Config:
+    return {
+        key: one for key, one in parameters.items() if isinstance(one, str | int | float | None)
+    }
 
 
 def _check_arguments(name: str, config: Config) -> None:

@@ -3,8 +3,9 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
+from typing import Self
 
 from ensembench.errors import UserError
 from ensembench.planning.catalog import Catalog
@@ -22,6 +23,7 @@ class Destination:
     name: str
     study: str  # the subfolder of a paper's further study; otherwise empty
     identity: str  # the same for the stages of one run, and for that run repeated
+    spare_name: str = ""  # to give way with, should another run hold `name`
 
     @property
     def root(self) -> Path:
@@ -34,6 +36,12 @@ class Destination:
     @property
     def report(self) -> Path:
         return self.out / "reports" / self.name
+
+    def settled(self) -> Self:
+        """Where to write as things stand. Another run may take the name while this one computes."""
+        if self.spare_name and self.folders_of_other_runs():
+            return replace(self, name=self.spare_name, spare_name="")
+        return self
 
     def folders_of_other_runs(self) -> list[Path]:
         """The folders that would be read into this run's report, but were not written by it."""
@@ -79,7 +87,7 @@ class Namer:
             [family, request.variant],
             [(one.key, one.adds, one.removes, value_text(one.values)) for one in overrides],
             [(_file_hash(file.path), file.target, file.options) for file in request.files],
-            self._own_configs(request),
+            self._own_configs(request) + list(map(_file_hash, _configured_files(request))),
         )[:16]
         study = request.config["study"] if request.config["paper"] else "table"
 
@@ -90,11 +98,11 @@ class Namer:
         variant = _slug([request.variant])
         if self.given is not None:
             return at(self.given, variant) if is_alone else at(family, variant, folder=self.given)
-        is_as_shipped = not (overrides or request.files or variant)
-        if is_as_shipped and not at(family).folders_of_other_runs():
-            return at(family)
         words = [file.path.name.partition(".")[0] for file in request.files]
-        return at(family, _slug(words + list(map(_words, overrides))), variant, identity[:8])
+        hashed = at(family, _slug(words + list(map(_words, overrides))), variant, identity[:8])
+        if overrides or request.files or variant:
+            return hashed
+        return replace(at(family), spare_name=hashed.name).settled()
 
     def _own_configs(self, request: Request) -> list[object]:
         """An edit to the user's YAML makes a different run. An upgrade of ours does not."""
@@ -113,6 +121,14 @@ class Namer:
         ]
 
 
+def _configured_files(request: Request) -> list[Path]:
+    """The files that `file:` or `dataset.file=` names."""
+    names = request.choices.under("dataset").get("file") or [
+        config["file"] for config in request.datasets.values() if "file" in config
+    ]
+    return [Path(str(name)) for name in names]
+
+
 def _words(override: Override) -> str:
     values = [value_text(value) for value in override.values]
     if override.key in ("dataset", "algorithm", "protocol", "metric"):
@@ -127,7 +143,7 @@ def _slug(words: Sequence[str]) -> str:
 
 def _file_hash(path: Path) -> str:
     try:
-        with path.open("rb") as file:
+        with path.expanduser().open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error

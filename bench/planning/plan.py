@@ -25,6 +25,7 @@ class Cell:
     source: Source
     variant: Variant
     trial: Trial
+    common_point: dict[str, Any]  # where it lies on the axes that every algorithm has
 
     @property
     def key(self) -> str:
@@ -43,7 +44,7 @@ class Cell:
 
     def points(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each size, with the value there of everything that could be an axis."""
-        fixed = {"seed": self.trial.seed} | self.source.settings | self.variant.settings
+        fixed = self.variant.settings | self.common_point
         for size in self.variant.sizes:
             yield size, fixed if size == NO_SIZE else fixed | {SIZE: size}
 
@@ -80,7 +81,7 @@ def make_plan(design: Design, sources: Sequence[Source | Unavailable]) -> Plan:
     if not available:
         raise UserError("None of the data sets can be had, so there is nothing to run.")
     cells: list[Cell] = []
-    notes = list(design.notes())
+    notes, common_axes = list(design.notes()), design.common_axes
     for source in available:
         _check_classes(source, request.protocol)
         for method, variant in _variants(design, source, notes):
@@ -93,7 +94,9 @@ def make_plan(design: Design, sources: Sequence[Source | Unavailable]) -> Plan:
                     seed,
                     request.metrics,
                 )
-                cells.append(Cell(source, variant, trial))
+                common = source.settings | {"seed": seed}
+                point = {axis: common[axis] for axis in common_axes}
+                cells.append(Cell(source, variant, trial, point))
     if not cells:
         raise UserError(f"Nothing is left to run. {notes[-1]}")
     plan = Plan(design, tuple(sources), tuple(cells), tuple(dict.fromkeys(notes)))

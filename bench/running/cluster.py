@@ -16,7 +16,6 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -175,8 +174,8 @@ def _relay(job: _Job, data: Data) -> list[Reply | Notice]:
     try:
         worker.send(job.task, data)
         while not messages or isinstance(messages[-1], Notice):
-            wait(worker.handles)
-            messages.append(worker.receive())
+            if Worker.ready([worker]):
+                messages.append(worker.receive())
     finally:
         with _sites_lock:
             site.busy.remove(worker)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Mapping
-from multiprocessing.connection import wait
 
 from ensembench.running.tasks import Event, Notice, Task
 from ensembench.running.worker import Worker
@@ -33,8 +32,7 @@ class Pool:
             yield from events
             if not busy:
                 return
-            owners = {handle: worker for worker in busy for handle in worker.handles}
-            ready = {owners[handle] for handle in wait(list(owners), timeout=0.5)}
+            ready = Worker.ready(busy)
             events = [] if ready else [Notice.WAITING]
             for worker in ready:
                 message = worker.receive()

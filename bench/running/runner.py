@@ -37,18 +37,12 @@ class Harvest:
 class Runner:
     """Serves all the stages of a command, with the same workers."""
 
-    def __init__(
-        self, store: Store, dispatcher: Dispatcher, console: Console, *, fresh: bool
-    ) -> None:
+    def __init__(self, store: Store, dispatcher: Dispatcher, console: Console) -> None:
         self._store = store
         self._dispatcher = dispatcher
         self._console = console
-        self._fresh = fresh
         self._told = {Notice.WAITING}
         self._warnings: set[str] = set()
-
-    def stored(self, plan: Plan) -> Records:
-        return [{} if self._fresh else self._store.read(cell.key) for cell in plan.cells]
 
     def run(self, plan: Plan, records: Records, schedule: Schedule) -> Harvest:
         """Add the scheduled tasks' scores to `records`."""
@@ -96,5 +90,6 @@ def _refusal(task: Task, reply: Refused) -> UserError:
     return UserError(
         f"A worker is refused: its code differs from this process's, in {names}"
         f"{' and more' if len(differing) > 4 else ''}. "
-        "Install the same versions of Python and of these packages on every worker."
+        "If you edited that during the run, run the command again. On a cluster, install the same "
+        "versions of Python and of these packages on every worker."
     )

@@ -69,7 +69,8 @@ def serve(
     connection: Connection, crash_path: Path, timeout: float | None, import_paths: Sequence[str]
 ) -> None:
     """Answer each (task, data) until the parent ends. Data comes with its first task only."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    # Ctrl-C is the parent's to handle. SIG_IGN would pass on to programs that an estimator starts.
+    signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, args=[crash_path], daemon=True).start()
     sys.path += import_paths
@@ -77,16 +78,18 @@ def serve(
     threadpool_limits(1)
     on_compile(lambda: connection.send(Notice.COMPILING))
     held: dict[str, Data] = {}
+    checked = set(sys.modules)
     with crash_path.open("w") as crash_log, suppress(EOFError, ConnectionError):
         faulthandler.enable(crash_log)
         clock = _Clock(timeout, crash_log)
         event.register("numba:compiler_lock", clock)
         while True:
             task, data = connection.recv()
-            connection.send(_answer(task, held.setdefault(task.data_key, data), clock))
+            connection.send(_answer(task, held.setdefault(task.data_key, data), clock, checked))
 
 
-def _answer(task: Task, data: Data, clock: _Clock) -> Reply:
+def _answer(task: Task, data: Data, clock: _Clock, checked: set[str]) -> Reply:
+    """`checked` names the modules that are known to have been loaded as the planner read them."""
     trial = task.trial
     try:
         code = Code.of(task.code.modules)
@@ -97,6 +100,11 @@ def _answer(task: Task, data: Data, clock: _Clock) -> Reply:
             with clock.running():
                 predictions = fit_predict(estimator, rows, task.sizes, encode=trial.recipe.encode)
             scores = score(predictions, rows.y_test, trial.metrics)
+        # A module that is first imported inside `fit` may have been edited since the run began.
+        late = [name for name in code.parts().keys() - checked if name in sys.modules]
+        if (on_disk := code.parts_on_disk(late)) != code.parts():
+            return Refused(on_disk)
+        checked.update(late)
     except (Exception, SystemExit, KeyboardInterrupt) as error:
         return Failed(f"{type(error).__name__}: {one_line(error)}", traceback.format_exc())
     lines = (f"{one.category.__name__}: {one.message}".splitlines()[0] for one in caught)

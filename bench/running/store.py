@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -78,6 +78,12 @@ class Store:
         row = [cell, *split, json.dumps(sizes), *names, json.dumps(scores), seconds]
         with self._explained():
             self._db.execute("REPLACE INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def forget(self, cells: Iterable[str]) -> None:
+        """Drop every split of these cells, in one transaction."""
+        with self._explained(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            self._db.executemany("DELETE FROM fits WHERE cell = ?", ([cell] for cell in cells))
 
     def contents(self) -> list[tuple[str, int, int, float]]:
         """For each algorithm: its name, data sets, fits and CPU seconds."""

@@ -4,8 +4,9 @@ import multiprocessing
 import os
 import signal
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from multiprocessing.connection import wait
 from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,11 @@ from ensembench.running.service import serve
 from ensembench.running.tasks import Failed, Notice, Reply, Task
 from ensembench.scoring.split import Data
 
+_WAIT_SECONDS = 0.5
+
 
 class Worker:
-    """Send a task, wait until one of `handles` is ready, and receive. Replace it once it died."""
+    """Send a task, wait until it is among the `ready`, and receive. Replace it once it died."""
 
     def __init__(
         self, start_method: str, timeout: float | None, import_paths: Sequence[str] = ()
@@ -36,9 +39,13 @@ class Worker:
         Finalize(self, self._process.kill, exitpriority=0)
         far_end.close()
 
-    @property
-    def handles(self) -> list[Any]:
-        return [self._connection, self._process.sentinel]
+    @staticmethod
+    def ready(workers: Iterable["Worker"]) -> list["Worker"]:
+        """Those that have a message or have died, after a short wait if there is none yet."""
+        owners = {worker._connection: worker for worker in workers}
+        heard = wait(list(owners), timeout=_WAIT_SECONDS)
+        # A death need not close the pipe: a process that the estimator forked may hold it too.
+        return [worker for end, worker in owners.items() if end in heard or not worker.is_alive]
 
     @property
     def is_alive(self) -> bool:

@@ -70,6 +70,48 @@ _args_:
     assert workspace.run(BOTH, "+algorithm=piped").computed == 2
 
 
+def test_the_module_that_a_target_names_counts_though_it_defines_no_class(workspace):
+    preset = """
+from functools import partial
+from sklearn.naive_bayes import GaussianNB
+make = partial(GaussianNB, priors={})
+"""
+    workspace.write("conf/algorithm/other.yaml", "_target_: presets.make")
+    workspace.write("conf/presets.py", preset.format([0.5, 0.5]))
+    workspace.run(BOTH)
+    workspace.write("conf/presets.py", preset.format([0.1, 0.9]))
+    assert workspace.run(BOTH).computed == 2
+
+
+def test_a_fixed_seed_is_not_served_the_scores_of_an_equal_default(workspace):
+    workspace.write("conf/probe.py", PROBE.replace("random_state=None", "random_state=42"))
+    workspace.run(BOTH)
+    assert workspace.run(BOTH, "algorithm.random_state=42").computed == 2
+
+
+def test_a_parameter_is_not_mistaken_for_a_factorys_argument_of_the_same_name(workspace):
+    factory = "from probe import Probe\ndef make(noise): return Probe(noise=10 * noise)"
+    workspace.write("conf/factory.py", factory)
+    workspace.write("conf/algorithm/probe.yaml", "_target_: factory.make\nnoise: 1")
+    workspace.run(BOTH)
+    assert workspace.run(BOTH, "algorithm.noise=1").computed == 2
+
+
+def test_a_module_edited_between_the_plan_and_its_import_stores_nothing(workspace):
+    late = "def direction(X, y):\n    import late\n    return late.direction(X, y)"
+    workspace.write("conf/probe_parts.py", late)
+    workspace.write("conf/late.py", PROBE_PARTS)
+    line = f"{BOTH} algorithm=probe --jobs 1"
+    running = workspace.start_and_hold(line, after=0, workers=1)
+    workspace.write("conf/late.py", PROBE_PARTS.replace(".mean", ".sum"))
+    workspace.release()
+    stopped = running.finish()
+    assert stopped.status == 2
+    assert "in late." in stopped.err
+    workspace.write("conf/late.py", PROBE_PARTS)
+    assert workspace.run(line).computed == 2
+
+
 def test_a_new_version_of_an_imported_library_counts(workspace):
     metadata = "Metadata-Version: 2.1\nName: probe-parts\nVersion: {}\n"
     workspace.write("conf/probe_parts-1.dist-info/RECORD", "probe_parts.py,,\n")
@@ -133,6 +175,22 @@ class TestChangesToThePackage:
     def test_code_recomputes_the_algorithms_that_use_it(self, finished, package, path, splits):
         self.append([package / path], "\nCHANGED = 1\n")
         assert self.computed(finished, package) == splits
+
+    def test_an_installation_that_can_hold_no_cache_works(self, package, tmp_path):
+        # Permissions do not bind root, but a file where a folder is wanted does.
+        for folder in [package, *filter(Path.is_dir, package.rglob("*"))]:
+            (folder / "__pycache__").touch()
+        (package / "algorithms/one.py").write_text(
+            "from ensembench.algorithms.jit import kernel\nprint(kernel(lambda: 1)())"
+        )
+        before = set(package.rglob("*"))
+        home = {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "home")}
+        env = {key: one for key, one in os.environ.items() if key != "NUMBA_CACHE_DIR"} | home
+        run = "ensembench run dataset=pima algorithm=logistic_regression protocol.repeats=1 -j 1"
+        for line in ("ensembench.algorithms.one", run):
+            subprocess.run([sys.executable, "-m", *line.split()], cwd=tmp_path, env=env, check=True)
+        assert list((tmp_path / "home").rglob("*.nbc"))
+        assert set(package.rglob("*")) == before
 
     def test_preparation_that_changes_the_data_recomputes(self, finished, package):
         doubling = """

@@ -56,3 +56,25 @@ def test_a_full_disk_leaves_the_old_results_whole(stored, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         write_results(stored, {}, {name: [["dataset"]] for name in TABLES})
     assert {path.name: path.read_bytes() for path in stored.iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["scores.csv", "timings.csv", "failures.csv", "run.json"])
+def test_a_stop_between_two_files_leaves_no_mix_that_opens(stored, monkeypatch, name):
+    run, replace = Results.read(stored).run, Path.replace
+
+    def stop(draft, path):
+        if path.name == name:
+            raise KeyboardInterrupt
+        replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", stop)
+    with pytest.raises(KeyboardInterrupt):
+        write_results(stored, run, {table: [["dataset"]] for table in TABLES})
+    with pytest.raises(UserError, match="not a results folder"):
+        Results.read(stored)
+
+
+def test_a_manifest_that_lacks_a_key_is_named(stored):
+    (stored / "run.json").write_text('{"format_version": 1}')
+    with pytest.raises(UserError, match=r"run\.json is damaged"):
+        Results.read(stored)

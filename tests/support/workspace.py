@@ -24,6 +24,7 @@ _CONTEXT.set_forkserver_preload(
 # Each fit leaves a line in the file that PROBE_LOG names.
 PROBE = '''
 import ctypes, os, signal, sys, time, warnings
+from pathlib import Path
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from probe_parts import direction
@@ -41,6 +42,7 @@ class Probe(ClassifierMixin, BaseEstimator):
     def fit(self, X, y):
         with open(os.environ["PROBE_LOG"], "a") as log:
             print(os.getpid(), file=log)
+        _wait_at_gate()
         time.sleep(self.pause)
         # A fault strikes the first fit that sees the trigger file, and no other.
         self.struck_ = self.fault is not None and _take("trigger") and self.fault
@@ -52,6 +54,11 @@ class Probe(ClassifierMixin, BaseEstimator):
             ctypes.string_at(0)
         if self.struck_ == "exit":
             sys.exit(3)
+        if self.struck_ == "desert":  # its child keeps the worker's pipes open
+            if os.fork() == 0:
+                while not _take("released"):
+                    time.sleep(0.05)
+            os._exit(4)
         if self.struck_ == "hang":
             sum(range(10**13))  # holds the GIL
         if self.fault == "warn":
@@ -67,9 +74,23 @@ class Probe(ClassifierMixin, BaseEstimator):
             p[0] = np.nan
         return np.column_stack([1 - p, p])
 
+def _beside_log(name):
+    return Path(os.environ["PROBE_LOG"]).with_name(name)
+
+def _wait_at_gate():
+    gate = _beside_log("gate")
+    try:
+        last_free = int(gate.read_text())
+    except FileNotFoundError:
+        return
+    if len(_beside_log("fits").read_text().split()) > last_free:
+        _beside_log(f"waiting-{os.getpid()}").touch()
+        while gate.exists():
+            time.sleep(0.01)
+
 def _take(name):
     try:
-        os.remove(os.path.join(os.path.dirname(os.environ["PROBE_LOG"]), name))
+        _beside_log(name).unlink()
     except FileNotFoundError:
         return False
     return True
@@ -140,6 +161,23 @@ class Workspace:
         process = _CONTEXT.Process(target=_command, args=(words, log, env, report))
         process.start()
         return Running(process, log)
+
+    def start_and_hold(self, line, *words, after, workers):
+        """Let about `after` fits through, and return once each worker waits in a later one."""
+        self.write("gate", str(len(self.fits()) + after))
+        running = self.start(line, *words)
+        wait_until(
+            lambda: (
+                len(list(self.folder.glob("waiting-*"))) >= workers
+                or not running.process.is_alive()
+            )
+        )
+        assert running.process.is_alive(), running.finish()
+        return running
+
+    def release(self):
+        for path in [*self.folder.glob("waiting-*"), self.folder / "gate"]:
+            path.unlink()
 
     def attempt(self, line, *words, report=False):
         return self.start(line, *words, report=report).finish()

@@ -29,3 +29,25 @@ def test_a_given_name_replaces_a_run_with_its_studies_but_nothing_else(workspace
     assert "replaces another run's results in results/x/size" in outcome.out
     left = {path.parent.name for path in workspace.folder.glob("results/**/scores.csv")}
     assert left == {"x", "nested"}
+
+
+def test_an_experiment_leaves_a_run_that_took_its_name_while_it_ran(workspace):
+    workspace.write("conf/experiment/study.yaml", STUDY)
+    running = workspace.start_and_hold("run experiment=study --jobs 1", after=0, workers=1)
+    workspace.write("conf/experiment/study.yaml", STUDY.replace("probe", "other"))
+    quicker = workspace.run("run experiment=study")
+    workspace.release()
+    slower = running.finish()
+    assert set(workspace.results(quicker).scores["algorithm"]) == {"other"}
+    assert set(workspace.results(slower).scores["algorithm"]) == {"probe"}
+
+
+def test_a_changed_file_behind_a_data_sets_config_makes_another_run(workspace):
+    workspace.write("conf/dataset/mine.yaml", "file: mine.csv\ntarget: y")
+
+    def folder(n_rows):
+        rows = "".join(f"{i % 7}.5,{'ab'[i % 2]}\n" for i in range(n_rows))
+        workspace.write("mine.csv", "x,y\n" + rows)
+        return workspace.run("run dataset=mine algorithm=other --dry-run").folder
+
+    assert folder(40) == folder(40) != folder(42)

@@ -1,4 +1,5 @@
 import pytest
+from support.workspace import PROBE
 
 from ensembench.planning.overrides import parse_overrides
 
@@ -49,6 +50,17 @@ def test_an_algorithm_that_lacks_the_parameter_runs_once(workspace):
     assert results.run["axes"] == {"noise": [0.5, 2, 10], "seed": [1, 2]}
     assert results.run["algorithms"]["other"]["axes"] == ["seed"]
     assert "flat reference: other" in results.run["notes"][0]
+
+
+def test_a_parameter_called_seed_is_kept_apart_from_the_runs_seed(workspace):
+    workspace.write("conf/probe.py", PROBE.replace("weights", "seed"))
+
+    def seeds(words):
+        outcome = workspace.run(f"run dataset=sonar algorithm=probe,other {SHORT} {words}")
+        return list(workspace.results(outcome).scores.query("fold == 0")["seed"].fillna(-1))
+
+    assert seeds("seed=1,2 algorithm.seed=7") == [1, 2, 1, 2]
+    assert seeds("algorithm.seed=7,8") == [-1, 7, 8]
 
 
 def test_subspaces_wider_than_a_set_are_left_out_with_a_note(workspace):

@@ -5,13 +5,12 @@ import os
 import subprocess
 import sys
 
-import psutil
 import pytest
 from support.workspace import PROBE_PARTS, has_ended, wait_until
 
 pytest.importorskip("distributed")
 
-LINE = "run dataset=sonar,pima algorithm=probe,other algorithm.pause=0.05 protocol.repeats=8"
+LINE = "run dataset=sonar,pima algorithm=probe,other protocol.repeats=8"
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -52,12 +51,11 @@ def cluster(workspace, tmp_path_factory):
 def test_losing_one_of_two_workers_changes_no_score(workspace, cluster):
     doomed, _ = cluster.add_worker(), cluster.add_worker()
     undisturbed = workspace.scores_bytes(workspace.run(LINE))
-    running = workspace.start(LINE, "--fresh", "--scheduler", cluster.address)
-    wait_until(lambda: psutil.Process(doomed.pid).children() or not running.process.is_alive())
-    before = len(workspace.fits())
-    wait_until(lambda: len(workspace.fits()) > before + 2 or not running.process.is_alive())
-    assert running.process.is_alive()
+    words = ["--fresh", "--scheduler", cluster.address]
+    running = workspace.start_and_hold(LINE, *words, after=8, workers=2)
     doomed.kill()
+    doomed.wait()
+    workspace.release()
     outcome = running.finish()
     assert outcome.status == 0, outcome.err
     assert workspace.scores_bytes(outcome) == undisturbed

@@ -18,15 +18,19 @@ def undisturbed(tmp_path_factory):
         ("exit", "SystemExit", "probe.py"),
         ("kill", "signal 9", ""),
         ("segfault", "signal 11", "probe.py"),
-        ("hang", "more than 2 seconds", "probe.py"),
+        ("desert", "exit status 4", ""),
+        ("hang", "more than 3 seconds", "probe.py"),
     ],
 )
 def test_a_fault_fails_one_split_and_the_next_run_retries_it(
     workspace, undisturbed, fault, error, trace
 ):
-    line = f"{LINE} algorithm.fault={fault} --jobs 2" + " --timeout 2" * (fault == "hang")
+    line = f"{LINE} algorithm.fault={fault} --jobs 2" + " --timeout 3" * (fault == "hang")
     workspace.write("trigger", "")
-    broken = workspace.attempt(line)
+    try:
+        broken = workspace.attempt(line)
+    finally:
+        workspace.write("released", "")
     assert broken.status == 1
     assert "1 split failed" in broken.err
     [failure] = workspace.results(broken).failures.fillna("").itertuples()
@@ -53,6 +57,15 @@ def test_a_run_in_which_everything_fails_still_reports(workspace):
     assert "the probe broke" in page.read_text("utf-8")
 
 
+def test_an_error_that_is_not_valid_text_costs_no_results(workspace):
+    workspace.write("conf/probe_parts.py", 'def direction(X, y): raise OSError("caf\\udce9")')
+    outcome = workspace.attempt(LINE)
+    assert outcome.status == 1
+    results = workspace.results(outcome)
+    assert set(results.failures["error"]) == {"OSError: caf\\udce9"}
+    assert len(results.scores) == 4
+
+
 def test_a_warning_is_shown_once(workspace):
     outcome = workspace.run(LINE, "algorithm.fault=warn")
     assert (outcome.out + outcome.err).count("the probe is uneasy") == 1
@@ -74,11 +87,11 @@ def one():
 class Compiling(Probe):
     def fit(self, X, y):
         with global_compiler_lock:
-            time.sleep(1.5)
+            time.sleep(3.5)
         one()
         return super().fit(X, y)
 """,
     )
     workspace.write("conf/algorithm/slow.yaml", "_target_: compiling.Compiling")
-    outcome = workspace.run("run dataset=sonar algorithm=slow protocol.repeats=1 -j 2 --timeout 1")
+    outcome = workspace.run("run dataset=sonar algorithm=slow protocol.repeats=1 -j 2 --timeout 3")
     assert outcome.out.count("Compiling kernels") == 1

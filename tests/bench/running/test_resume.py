@@ -52,6 +52,45 @@ def test_no_worker_outlives_the_run(workspace, number):
         assert "Traceback" not in outcome.err
 
 
+def test_an_interrupted_fresh_run_goes_on_without_the_old_scores(workspace):
+    workspace.write("conf/experiment/first.yaml", "dataset: sonar\nalgorithm: probe")
+    workspace.write("conf/experiment/second.yaml", "dataset: pima\nalgorithm: probe")
+    line = "run experiment=first,second --jobs 1"
+    workspace.run(line)
+    assert workspace.run(line, "--fresh", "--dry-run").computed == 20
+    assert workspace.run(line).computed == 0
+    running = workspace.start_and_hold(line, "--fresh", after=3, workers=1)
+    os.kill(running.process.pid, signal.SIGINT)
+    assert "--fresh" not in running.finish().err
+    workspace.release()
+    assert workspace.run(line).computed in (17, 18)  # the third may not have reached the store
+
+
+def test_a_fresh_run_interrupted_before_it_began_is_still_told_to_be_fresh(workspace):
+    workspace.write("conf/probe_parts.py", "raise KeyboardInterrupt")
+    outcome = workspace.attempt(LINE, "--fresh")
+    assert outcome.status == 130
+    assert "--fresh" in outcome.err
+
+
+def test_ctrl_c_reaches_a_program_that_an_estimator_starts(workspace):
+    workspace.write(
+        "conf/starter.py",
+        """
+import signal, subprocess
+from probe import Probe
+
+class Starter(Probe):
+    def fit(self, X, y):
+        assert subprocess.call(["sh", "-c", "kill -INT $$"]) == -signal.SIGINT
+        return super().fit(X, y)
+""",
+    )
+    workspace.write("conf/algorithm/starter.yaml", "_target_: starter.Starter")
+    workspace.run("run dataset=sonar algorithm=starter protocol.repeats=1")
+    assert len(workspace.fits()) == 2
+
+
 def test_two_runs_at_once_share_a_cache_and_a_name(workspace, undisturbed):
     for running in [workspace.start(LINE), workspace.start(LINE)]:
         outcome = running.finish()
@@ -62,8 +101,9 @@ def test_two_runs_at_once_share_a_cache_and_a_name(workspace, undisturbed):
 
 def test_a_cache_that_cannot_grow_stops_the_run_and_keeps_its_splits(workspace, undisturbed):
     resource = pytest.importorskip("resource")
-    running = start_and_wait_for_fits(workspace, 4)
+    running = workspace.start_and_hold(LINE, "--jobs", "2", after=8, workers=2)
     resource.prlimit(running.process.pid, resource.RLIMIT_FSIZE, (20_000, 20_000))
+    workspace.release()
     stopped = running.finish()
     assert stopped.status == 2
     assert "Free some disk space" in stopped.err
