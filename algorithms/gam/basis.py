@@ -69,9 +69,11 @@ def _standardise(
     column: np.ndarray, weights: np.ndarray | None
 ) -> tuple[float, float, np.ndarray, np.ndarray]:
     """A column's centre and spread, its distinct values in those units, and their counts."""
-    distinct, counts = np.unique(column, return_counts=True)
-    if weights is not None:
-        counts = np.bincount(distinct.searchsorted(column), weights)
+    if weights is None:
+        distinct, counts = _merge_ties(np.sort(column), np.ones(len(column)))
+    else:
+        order = column.argsort()
+        distinct, counts = _merge_ties(column[order], weights[order])
     n = len(distinct)
     centre = distinct[(n - 1) // 2]
     spread = (distinct[3 * n // 4] - distinct[n // 4]) or 1.0
@@ -79,9 +81,21 @@ def _standardise(
         return centre, spread, distinct, counts
     # Rounded as in R, since knots that all but touch would make the penalty singular.
     reach = FARTHEST * spread
-    points = (np.clip(distinct - centre, -reach, reach) / spread).round(6)
-    firsts = np.flatnonzero(np.diff(points, prepend=-np.inf))
-    return centre, spread, points[firsts], np.add.reduceat(counts, firsts)
+    points = ((distinct - centre).clip(-reach, reach) / spread).round(6)
+    return centre, spread, *_merge_ties(points, counts)
+
+
+@kernel
+def _merge_ties(ascending: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct values, and the sum of the counts of each. Overwrites both arguments."""
+    last = 0
+    for index in range(1, len(ascending)):
+        if ascending[index] > ascending[last]:
+            last += 1
+            ascending[last], counts[last] = ascending[index], counts[index]
+        else:
+            counts[last] += counts[index]
+    return ascending[: last + 1].copy(), counts[: last + 1].copy()
 
 
 def _place_knots(points: np.ndarray, counts: np.ndarray, df: float) -> tuple[np.ndarray, ...]:
@@ -94,15 +108,15 @@ def _place_knots(points: np.ndarray, counts: np.ndarray, df: float) -> tuple[np.
 
     # A smoothing spline's bandwidth goes with density^(-1/4), so knots are spaced evenly in
     # gap^(3/4). No gap may count for more than one interval, or an outlier would take all knots.
-    lengths = np.diff(points) ** 0.75
-    ascending = np.cumsum(np.sort(lengths))
+    lengths = (points[1:] - points[:-1]) ** 0.75
+    ascending = np.sort(lengths).cumsum()
     longest = (ascending[-intervals:] / np.arange(1, intervals + 1)).min()
-    along = np.concatenate([[0.0], np.cumsum(np.minimum(lengths, longest))])
+    along = np.zeros(len(points))
+    np.minimum(lengths, longest).cumsum(out=along[1:])
     nearest = (along * (intervals / along[-1]) + 0.5).astype(np.intp)
     marks = np.arange(intervals + 1) * (along[-1] / intervals)
     chosen = np.interp(marks, along, np.arange(len(points))).round().astype(np.intp)
-    chosen, merged = np.unique(chosen, return_inverse=True)
-    return points[chosen], np.bincount(merged[nearest], counts, len(chosen))
+    return _merge_ties(points[chosen], np.bincount(nearest, counts, len(chosen)))
 
 
 def _smoothest(cubics: np.ndarray, knots: np.ndarray, masses: np.ndarray, keep: int) -> np.ndarray:

@@ -19,6 +19,8 @@ from ensembench.algorithms.trees.grower import grow_forest
 from ensembench.algorithms.trees.library import TreeLibrary
 from ensembench.algorithms.trees.scores import pack
 
+_CELLS_AT_ONCE = 1 << 15  # of rotated columns; more would leave the processor's cache
+
 
 class RotationForestClassifier(Committee):
     """The Rotation Forest of Rodriguez, Kuncheva and Alonso, on unpruned CART trees.
@@ -82,39 +84,49 @@ class RotationGrower:
     y: NDArray[np.int64]
 
     def grow(self, batch: Batch) -> "RotatedForest":
-        return RotatedForest.join([self._grow_one(batch, member) for member in range(len(batch))])
+        # On small tables, members that share their rows share the cost of each call as well.
+        step = max(1, _CELLS_AT_ONCE // self.by_column.size) if len(batch.counts) == 1 else 1
+        parts = [batch.take(slice(first, first + step)) for first in range(0, len(batch), step)]
+        return RotatedForest.join([self._grow_on_same_rows(part) for part in parts])
 
-    def _grow_one(self, batch: Batch, member: int) -> "RotatedForest":
-        seed, counts = batch.seeds[member : member + 1], batch.counts_of(member)
-        by_column, y = self.by_column, self.y
+    def _grow_on_same_rows(self, batch: Batch) -> "RotatedForest":
+        """The members' rotated columns stand side by side, and each tree is allowed its own."""
+        by_column, y, counts = self.by_column, self.y, batch.counts
         if not counts.all():
-            rows = np.flatnonzero(counts)
-            by_column, y, counts = by_column.take(rows, axis=1), y[rows], counts[rows]
-        groups, axes = self._draw_rotation(by_column, y, np.random.default_rng(seed))
+            rows = np.flatnonzero(counts[0])
+            by_column, y, counts = by_column.take(rows, axis=1), y[rows], counts.take(rows, axis=1)
+        groups, axes = self._draw_rotations(by_column, y, batch.seeds)
+        size, width = groups.shape[2], groups[0].size
         rotated = np.empty((groups.size, len(y)))
-        _rotate_all(by_column, groups, axes, rotated)
+        _rotate_all(by_column, groups.reshape(-1, size), axes.reshape(-1, size, size), rotated)
         columns = rank_columns(rotated, np.zeros(groups.size, np.int64))
-        rules = self.library.trees.rules(len(self.y), groups.size)
-        tree = grow_forest(columns, counts[None], pack(y, 1), seed, rules)
-        return RotatedForest(self.scaling, groups[None], axes[None], tree)
+        rules = self.library.trees.rules(len(self.y), width)
+        subspaces = np.arange(groups.size, dtype=np.int32).reshape(-1, width)
+        forest = grow_forest(columns, counts, pack(y, 1), batch.seeds, rules, subspaces)
+        forest.nodes["column"] %= width
+        return RotatedForest(self.scaling, groups, axes, forest)
 
-    def _draw_rotation(
-        self, by_column: NDArray, y: NDArray, random: np.random.Generator
+    def _draw_rotations(
+        self, by_column: NDArray, y: NDArray, seeds: NDArray[np.uint64]
     ) -> tuple[NDArray, NDArray]:
-        """Groups of columns (groups, size), and each group's principal axes as columns."""
+        """Groups of columns (members, groups, size), and each group's principal axes as columns."""
         size = min(int(self.library.group_size), len(by_column))
         n_groups = -(-len(by_column) // size)
         # A short last group is filled from the first.
-        groups = np.resize(random.permutation(len(by_column)), (n_groups, size))
+        places = np.arange(n_groups * size).reshape(n_groups, size) % len(by_column)
         # With rows in class order, each non-empty subset of the classes is one run of rows.
-        n_zeros = len(y) - int(y.sum())
-        runs = [(0, len(y))] + [(0, n_zeros), (n_zeros, len(y))] * (0 < n_zeros < len(y))
-        chosen = np.array(runs)[random.integers(len(runs), size=n_groups)]
-        scatter = np.empty((n_groups, size, size))
-        by_class, share = np.argsort(y, kind="stable"), float(self.library.sample_fraction)
-        draws, sample = random.random(n_groups * len(y)), np.empty((size, len(y)))
-        _scatter_of_samples(by_column, groups, by_class, chosen, share, draws, sample, scatter)
-        return groups, np.ascontiguousarray(np.linalg.eigh(scatter)[1])
+        by_class, n_zeros = np.argsort(y, kind="stable"), len(y) - int(y.sum())
+        runs = np.array([(0, len(y))] + [(0, n_zeros), (n_zeros, len(y))] * (0 < n_zeros < len(y)))
+        share, sample = float(self.library.sample_fraction), np.empty((size, len(y)))
+        groups = np.empty((len(seeds), n_groups, size), np.int64)
+        scatters = np.empty((*groups.shape, size))
+        for seed, own, scatter in zip(seeds, groups, scatters, strict=True):
+            random = np.random.default_rng(seed)
+            own[:] = random.permutation(len(by_column))[places]
+            chosen = runs[random.integers(len(runs), size=n_groups)]
+            draws = random.random(n_groups * len(y))
+            _scatter_of_samples(by_column, own, by_class, chosen, share, draws, sample, scatter)
+        return groups, np.ascontiguousarray(np.linalg.eigh(scatters)[1])
 
 
 @dataclass(frozen=True)

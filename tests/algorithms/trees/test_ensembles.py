@@ -143,3 +143,12 @@ def test_a_boosted_run_on_noise_stops_early():
     X, y = random.normal(size=(600, 4)), random.integers(2, size=600)
     members, _ = grow(BoostingLibrary(), X, y, counts=np.arange(600, dtype=np.int32) % 2)
     assert len(members.runs[0]) < 20
+
+
+def test_a_rotation_tree_is_the_same_alone_and_in_company():
+    X, y = make_classification(80, 7, random_state=0)
+    table, counts = Table(X, np.zeros(7, np.int64)), np.arange(80, dtype=np.int32) % 3
+    batch = Batch(counts[None], spawn_seeds(0, 6), np.arange(6))
+    grower = RotationLibrary().prepare(table, y)
+    alone = [grower.grow(batch.take(slice(one, one + 1))).predict(table)[0] for one in range(6)]
+    assert np.array_equal(grower.grow(batch).predict(table), alone)
