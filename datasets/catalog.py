@@ -1,7 +1,7 @@
 """Load a data set from its config: a benchmark set, an OpenML id, or a file."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from importlib.resources import files
 from typing import Any
 
@@ -9,11 +9,14 @@ from omegaconf import OmegaConf
 
 from ensembench.datasets.dataset import Dataset
 from ensembench.datasets.errors import DataError, DataUnavailable, unknown
-from ensembench.datasets.options import as_names
+from ensembench.datasets.options import FileOptions, as_names
 from ensembench.datasets.own.reading import read_file, read_openml
 from ensembench.datasets.preparation import prepare
 from ensembench.datasets.sources import find_copy
 from ensembench.datasets.spec import Spec
+
+# The options of an own file that a set with unnamed columns takes, beside the keys of `Spec`.
+_READING_KEYS = {each.name for each in fields(FileOptions)} - {"drop", "categorical", "positive"}
 
 
 def load(name: str, **overrides: Any) -> Dataset:
@@ -29,8 +32,10 @@ def load_config(name: str, config: Mapping[str, Any]) -> Dataset:
     if "rows" not in config:
         return _load_table(name, config)
     try:
+        reading = () if config.get("columns") else _READING_KEYS & config.keys()
+        options = FileOptions.of({key: config.pop(key) for key in reading})
         spec = Spec.of(config)
-        return prepare(name, spec, find_copy(name, spec))
+        return prepare(name, spec, find_copy(name, spec, options))
     except DataUnavailable:
         raise
     except DataError as error:

@@ -28,7 +28,8 @@ def prepare(name: str, spec: Spec, copy: Copy) -> Dataset:
         credit=spec.credit,
         licence=spec.licence,
     )
-    return Dataset(name, _typed(table, spec), y.cat.reorder_categories(classes), provenance)
+    y = y.cat.reorder_categories(classes)
+    return Dataset(name, _typed(table, spec), y, provenance, copy.notes)
 
 
 def _typed(features: pd.DataFrame, spec: Spec) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """Find a copy of a benchmark set, trying its sources in order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from ensembench.datasets.errors import DataError, DataUnavailable
 from ensembench.datasets.formats import SUFFIXES, read_table
 from ensembench.datasets.locations import EMBEDDED_DIR, data_dir
 from ensembench.datasets.options import FileOptions
+from ensembench.datasets.own.reading import interpret
 from ensembench.datasets.spec import Spec
 
 _SERVICES = {"openml": "OpenML", "uci": "UCI"}
@@ -27,12 +29,13 @@ class Copy:
     original: Shape
     stand_in: bool = False
     caveats: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
-def find_copy(name: str, spec: Spec) -> Copy:
+def find_copy(name: str, spec: Spec, options: FileOptions) -> Copy:
     """Each source gives a copy, or None if it has none, or raises DataUnavailable if it failed."""
     sources: dict[str, Callable[[Spec], Copy | None]] = {
-        "local": partial(_local, name),
+        "local": partial(_local, name, options),
         "embedded": _embedded,
         "cache": _cached,
         "openml": partial(_downloaded, "openml"),
@@ -54,7 +57,7 @@ def find_copy(name: str, spec: Spec) -> Copy:
     raise DataUnavailable(f"{reason}. Choose another dataset.source, or {supply}.")
 
 
-def _local(name: str, spec: Spec) -> Copy | None:
+def _local(name: str, options: FileOptions, spec: Spec) -> Copy | None:
     folder = data_dir()
     if folder is None:
         return None
@@ -63,11 +66,31 @@ def _local(name: str, spec: Spec) -> Copy | None:
     if path is None:
         return None
     try:
-        table = conform_file(read_table(path, None, FileOptions()).cells, spec)
+        cells, notes = _read_local(path, spec, options)
+        table = conform_file(cells, spec)
     except DataError as error:
         raise DataError(f"{path.name} in ENSEMBENCH_DATA is not usable: {error}") from None
-    shape = _shape(table)
-    return Copy(table, f"local file {path.name}", shape, caveats=_differences(table, spec))
+    source = f"local file {path.name}"
+    return Copy(table, source, _shape(table), caveats=_differences(table, spec), notes=notes)
+
+
+def _read_local(
+    path: Path, spec: Spec, options: FileOptions
+) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """A file whose columns the spec cannot vouch for is checked as any file of the user's is."""
+    raw = read_table(path, None, options)
+    if spec.columns:
+        return raw.cells, ()
+    target = spec.target if spec.target in raw.cells else raw.cells.columns[-1]
+    nominal = tuple(spec.nominal(raw.cells.columns.drop(target)))
+    options = replace(options, drop=spec.drop, categorical=nominal)
+    try:
+        read = interpret(path.name, path.name, raw, target, options)
+    except DataError as error:
+        raise DataError(f"{error} (for this set, write --KEY VALUE as dataset.KEY=VALUE)") from None
+    # Dropped columns stay, empty, until the set is prepared.
+    table = read.X.reindex(columns=[*read.X, *spec.drop])
+    return table.assign(**{spec.target: read.y}), read.notes
 
 
 def _differences(table: pd.DataFrame, spec: Spec) -> tuple[str, ...]:

@@ -32,11 +32,14 @@ def with_retries(attempt: Callable[[], _Result]) -> _Result:
     return attempt()
 
 
-def get(url: str, md5: str | None = None) -> bytes:
-    return with_retries(lambda: _get_once(url, md5))
+def get(
+    url: str, md5: str | None = None, ends_well: Callable[[bytes], bool] | None = None
+) -> bytes:
+    """`ends_well` judges a reply that ends only as the server hangs up, as a cut one would."""
+    return with_retries(lambda: _get_once(url, md5, ends_well))
 
 
-def _get_once(url: str, md5: str | None) -> bytes:
+def _get_once(url: str, md5: str | None, ends_well: Callable[[bytes], bool] | None) -> bytes:
     import requests
     from urllib3.exceptions import ReadTimeoutError
 
@@ -57,6 +60,9 @@ def _get_once(url: str, md5: str | None) -> bytes:
         if isinstance(error, requests.Timeout) or isinstance(error.__context__, ReadTimeoutError):
             raise timed_out() from None
         raise TransientFailure("the server cannot be reached") from None
+    marks_its_end = response.raw.chunked or "Content-Length" in response.headers
+    if ends_well and not marks_its_end and not ends_well(bytes(content)):
+        raise TransientFailure("the download was cut short")
     if md5 and hashlib.md5(content, usedforsecurity=False).hexdigest() != md5:
         raise TransientFailure("the download does not match its checksum")
     return bytes(content)

@@ -12,15 +12,16 @@ from ensembench.datasets.formats import gunzip
 from ensembench.datasets.spec import UciRemote
 
 _ARCHIVE = "https://archive.ics.uci.edu"
+_GZIP_START = b"\x1f\x8b"
 
 
 def download(remote: UciRemote) -> pd.DataFrame:
     archive = (os.environ.get("ENSEMBENCH_UCI_URL") or _ARCHIVE).rstrip("/")
     parts = []
     for path in remote.files:
-        content = network.get(f"{archive}/{path}")
+        content = network.get(f"{archive}/{path}", ends_well=_ends_well)
         # By content and not by name: a .gz file that is sent as gzip-encoded arrives unpacked.
-        content = gunzip(content) if content.startswith(b"\x1f\x8b") else content
+        content = gunzip(content) if content.startswith(_GZIP_START) else content
         try:
             parts.append(_parse(content, remote))
         except ValueError:
@@ -28,6 +29,11 @@ def download(remote: UciRemote) -> pd.DataFrame:
     table = pd.concat(parts, ignore_index=True)
     text = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
     return table.astype(dict.fromkeys(text, "string"))
+
+
+def _ends_well(content: bytes) -> bool:
+    """A cut inside the last line leaves the rows and classes right. gzip has a check of its own."""
+    return content.endswith(b"\n") or content.startswith(_GZIP_START)
 
 
 def _parse(content: bytes, remote: UciRemote) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def read_file(path: str | os.PathLike[str], target: str | None, **options: Any) 
     try:
         settings = FileOptions.of(options)
         table = read_table(path, target, settings)
-        return _interpret(name, f"file {path.name}", table, target, settings)
+        return interpret(name, f"file {path.name}", table, target, settings)
     except DataError as error:
         raise DataError(f"{path.name or path}: {error}") from None
 
@@ -52,16 +52,17 @@ def read_openml(data_id: Any, target: str | None = None, **options: Any) -> Data
     table = RawTable(cells.set_axis(range(1, len(cells) + 1)), notes=notes)
     settings = replace(settings, drop=(*settings.drop, *ignored))
     try:
-        dataset = _interpret(about["name"], source, table, target, settings)
+        dataset = interpret(about["name"], source, table, target, settings)
     except DataError as error:
         raise DataError(f"{source}: {error}") from None
     credited = replace(dataset.provenance, credit=about["credit"], licence=about["licence"])
     return replace(dataset, provenance=credited)
 
 
-def _interpret(
+def interpret(
     name: str, source: str, table: RawTable, target: str | None, options: FileOptions
 ) -> Dataset:
+    """Type and check the cells of a table of which nothing is known in advance."""
     columns = list(table.cells)
     if target is None:
         raise DataError(f"name the column to predict with --target: {listing(columns, 40)}")

@@ -171,6 +171,18 @@ def test_ucsd_runs_from_the_users_file(data_dir):
     assert (about["numeric"], about["nominal"], about["classes"]) == (1, 1, {"0": 18, "1": 9})
 
 
+def test_ucsd_is_checked_as_an_own_file_is(data_dir):
+    rows = [f"{i},{'tbd' if i == 3 else i % 7},{i % 4},{i // 20}" for i in range(40)]
+    (data_dir / "ucsd.csv").write_text("\n".join(["id,amount,hour,label", *rows]))
+    with pytest.raises(DataError, match=r"ucsd.csv.*line 5.*'tbd'.*dataset.KEY"):
+        load("ucsd")
+    mended = load("ucsd", missing="tbd")
+    assert mended.X.dtypes.to_dict() == {"amount": float, "hour": float}
+    assert any("left out 'id'" in line for line in mended.summary)
+    assert list(load("ucsd", drop="amount", keep="id").X) == ["id", "hour"]
+    assert load("ucsd", categorical=["amount", "hour"]).describe()["nominal"] == 2
+
+
 @pytest.mark.parametrize(
     ("spoil", "reason"),
     [

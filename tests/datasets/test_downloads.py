@@ -10,7 +10,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support.data_server import DataServer, cut_short, hang_up, openml_error, silence, status
+from support.data_server import (
+    DataServer,
+    cut_short,
+    hang_up,
+    openml_error,
+    silence,
+    status,
+    without_length,
+)
 
 from ensembench.datasets import DataError, DataUnavailable, limits, load
 from ensembench.datasets.catalog import built_in_config
@@ -224,6 +232,17 @@ def test_openmls_checksum_is_verified(server):
     with pytest.raises(DataUnavailable, match="checksum"):
         load("sonar", source="openml")
     assert cached() == []
+
+
+def test_a_reply_of_no_stated_length_must_end_with_its_last_line(server):
+    whole = b" 2 3\n" + (b"  1.25" * 50 + b"\n") * 5
+    small = {"source": "uci", "rows": 5, "classes": {"background": 3, "signal": 2}}
+    path = server.add_uci("00199/MiniBooNE_PID.txt", without_length(whole[:-2]))
+    with pytest.raises(DataUnavailable, match="cut short"):
+        load("miniboone", **small)
+    assert cached() == []
+    server.replies[path] = without_length(whole)
+    assert (load("miniboone", **small).X == 1.25).all(axis=None)
 
 
 def test_a_download_past_the_size_limit_is_refused(server, monkeypatch):

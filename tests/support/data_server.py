@@ -93,6 +93,15 @@ def cut_short(content, then_wait=False):
     return reply
 
 
+def without_length(content):
+    def reply(handler):
+        handler.send_response(200)
+        handler.end_headers()
+        handler.wfile.write(content)
+
+    return reply
+
+
 def silence(handler):
     handler.server.closing.wait()
 
