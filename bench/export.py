@@ -12,7 +12,7 @@ from ensembench.planning.methods import Method
 from ensembench.planning.naming import Destination
 from ensembench.planning.overrides import value_order, value_text
 from ensembench.planning.plan import Plan
-from ensembench.planning.sources import Source
+from ensembench.planning.sources import Source, Unavailable
 from ensembench.results import FORMAT_VERSION
 from ensembench.running.runner import Harvest
 from ensembench.running.store import SplitRecord
@@ -150,12 +150,21 @@ def _points(plan: Plan) -> list[tuple[list[str], int, int]]:
 
 
 def _datasets(plan: Plan) -> dict[str, dict[str, Any]]:
-    described: dict[str, dict[str, Any]] = {}
+    """Each set as it is at its first setting that ran, and at every setting if there are more."""
+    axes = plan.design.common_axes
+    by_name: dict[str, list[Source | Unavailable]] = {}
     for source in plan.sources:
-        if isinstance(source, Source):
-            described[source.name] = source.dataset.describe()
-        else:
-            described.setdefault(source.name, {"label": source.label, "unavailable": source.reason})
+        by_name.setdefault(source.name, []).append(source)
+    described = {}
+    for name, sources in by_name.items():
+        first = next((one for one in sources if isinstance(one, Source)), sources[0])
+        described[name] = first.describe()
+        if len(sources) > 1:
+            described[name]["copies"] = [
+                {"setting": {k: value_text(v) for k, v in one.settings.items() if k in axes}}
+                | one.describe()
+                for one in sources
+            ]
     return described
 
 

@@ -52,6 +52,11 @@ def study_folders(folder: Path) -> list[Path]:
     return sorted(path.parent for path in folder.glob(f"*/{MANIFEST}"))
 
 
+def copies(described: dict[str, Any]) -> list[dict[str, Any]]:
+    """A data set's entry in run.json, or one for each setting if a `dataset.KEY` is swept."""
+    return described.get("copies", [described])
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not holds_results(folder):

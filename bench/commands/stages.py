@@ -4,8 +4,10 @@ import gc
 import time
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -46,26 +48,39 @@ def run_stages(
     namer = Namer(options.out, options.name, overrides, catalog, options.command)
     destinations = namer.destinations([design.request for design in designs])
     sources = Sources(console.print)
+
+    @cache
+    def plan_of(stage: int) -> Plan:
+        return make_plan(designs[stage], list(sources.of(designs[stage].request)))
+
     reports: dict[Path, None] = {}
     n_failed = 0
     gc.freeze()  # the collector would go through every imported object, here and in each worker
     with closing(Store(cache_dir())) as store, closing(_dispatcher(options)) as dispatcher:
         runner = Runner(store, dispatcher, console)
-        plans: Iterable[Plan] = (make_plan(one, list(sources.of(one.request))) for one in designs)
         if options.fresh and not options.dry_run:
             # For all stages at once, or a resumed run would mix old scores with new ones.
-            plans = list(plans)
+            plans = [plan_of(stage) for stage in range(len(designs))]
             store.forget(cell.key for plan in plans for cell in plan.cells)
             options.fresh = False  # from here on, the way to go on is without it
-        for number, (plan, destination) in enumerate(zip(plans, destinations, strict=True), 1):
+        for stage, named in enumerate(destinations):
             if len(designs) > 1:
-                title = plan.design.request.config["title"] or destination.name
-                console.print(f"\n[{number}/{len(designs)}] {title}", style="bold")
+                title = designs[stage].request.config["title"] or named.name
+                console.print(f"\n[{stage + 1}/{len(designs)}] {title}", style="bold")
+            plan = plan_of(stage)
+            # The stages of one report stay or move together.
+            data = {
+                other.study: plan_of(index).data_hashes
+                for index, other in enumerate(destinations)
+                if other.root == named.root
+            }
+            destination = replace(named, data=data)
             records = [{} if options.fresh else store.read(cell.key) for cell in plan.cells]
             schedule = Schedule(plan, records)
             _announce(plan, schedule, console)
+            _announce_earlier_scores(destination, console)
             if options.dry_run:
-                _print_plan(plan, destination, console)
+                _print_plan(plan, destination.settled(), console)
                 continue
             _check_writable(destination)
             started = time.monotonic()
@@ -105,6 +120,19 @@ def _announce(plan: Plan, schedule: Schedule, console: Console) -> None:
     )
     for note in plan.notes:
         console.print(note)
+
+
+def _announce_earlier_scores(destination: Destination, console: Console) -> None:
+    if names := destination.irreplaceable_sets():
+        outcome = (
+            "--name replaces them"
+            if destination.is_given
+            else f"They are kept, and this run goes to {destination.settled().root}"
+        )
+        console.print(
+            f"{destination.root} has scores on data that this run lacks or has in another copy "
+            f"({', '.join(names)}). {outcome}."
+        )
 
 
 def _print_plan(plan: Plan, destination: Destination, console: Console) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Self
 
@@ -11,7 +11,7 @@ from ensembench.errors import UserError
 from ensembench.planning.catalog import Catalog
 from ensembench.planning.overrides import Override, value_text
 from ensembench.planning.request import Request
-from ensembench.results import holds_results, read_manifest, study_folders
+from ensembench.results import copies, holds_results, read_manifest, study_folders
 from ensembench.scoring.seeds import digest
 
 _LONGEST_WORDS = 48
@@ -24,6 +24,9 @@ class Destination:
     study: str  # the subfolder of a paper's further study; otherwise empty
     identity: str  # the same for the stages of one run, and for that run repeated
     spare_name: str = ""  # to give way with, should another run hold `name`
+    is_given: bool = False  # by --name, which may replace what is there
+    # The names and hashes of the data that the command has, for each study that it writes here.
+    data: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
 
     @property
     def root(self) -> Path:
@@ -40,8 +43,29 @@ class Destination:
     def settled(self) -> Self:
         """Where to write as things stand. Another run may take the name while this one computes."""
         if self.spare_name and self.folders_of_other_runs():
-            return replace(self, name=self.spare_name, spare_name="")
+            return replace(self, name=self.spare_name, spare_name="").settled()
+        if not self.is_given and self.irreplaceable_sets():
+            hashes = sorted({pair for pairs in self.data.values() for pair in pairs})
+            return replace(self, name=f"{self.name}-{digest(hashes)[:8]}", spare_name="").settled()
         return self
+
+    def irreplaceable_sets(self) -> list[str]:
+        """The sets that this run scored here before, and now lacks or has in another copy."""
+        earlier = {
+            study: read_manifest(self.root / study)
+            for study in self.data
+            if holds_results(self.root / study)
+        }
+        return sorted(
+            {
+                name
+                for study, run in earlier.items()
+                if run.get("identity") == self.identity
+                for name, described in run["datasets"].items()
+                for copy in copies(described)
+                if "hash" in copy and (name, copy["hash"]) not in self.data[study]
+            }
+        )
 
     def folders_of_other_runs(self) -> list[Path]:
         """The folders that would be read into this run's report, but were not written by it."""
@@ -93,7 +117,8 @@ class Namer:
 
         def at(*words: str, folder: str = "") -> Destination:
             name = PurePath(folder, "-".join(filter(None, words))).as_posix()
-            return Destination(self.out, name, "" if study == "table" else study, identity)
+            subfolder = "" if study == "table" else study
+            return Destination(self.out, name, subfolder, identity, is_given=self.given is not None)
 
         variant = _slug([request.variant])
         if self.given is not None:

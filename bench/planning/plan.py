@@ -64,6 +64,11 @@ class Plan:
     def n_scores(self) -> int:
         return sum(len(cell.variant.sizes) for cell in self.cells) * self.protocol.n_splits
 
+    @property
+    def data_hashes(self) -> list[tuple[str, str]]:
+        """The name and hash of each table that is scored."""
+        return [(one.name, one.dataset.digest) for one in self.sources if isinstance(one, Source)]
+
     def axis_values(self) -> dict[str, list[Any]]:
         """Each axis's values in order: numbers if all are numbers, and otherwise text."""
         points = [point for cell in self.cells for _, point in cell.points()]

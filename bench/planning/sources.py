@@ -29,6 +29,9 @@ class Source:
     settings: dict[str, Any]
     dataset: Dataset
 
+    def describe(self) -> dict[str, Any]:
+        return self.dataset.describe()
+
     @cached_property
     def data(self) -> Data:
         return Data(self.dataset.X, self.dataset.y.cat.codes.to_numpy(dtype=np.int64))
@@ -37,8 +40,12 @@ class Source:
 @dataclass(frozen=True)
 class Unavailable:
     name: str
+    settings: dict[str, Any]
     label: str
     reason: str
+
+    def describe(self) -> dict[str, Any]:
+        return {"label": self.label, "unavailable": self.reason}
 
 
 class Sources:
@@ -67,8 +74,8 @@ class Sources:
             dataset = load_config(option, config | settings)
         except DataUnavailable as error:
             self._say(f"Going on without {name}: {error}")
-            return Unavailable(name, str(config.get("label") or name), str(error))
-        if config.keys() & {"file", DATASET_ID}:  # a table that we know nothing about
+            return Unavailable(name, settings, str(config.get("label") or name), str(error))
+        if dataset.notes or config.keys() & {"file", DATASET_ID}:  # a table unknown to us
             self._say("\n".join(dataset.summary))
         return Source(name, name, settings, dataset)
 

@@ -1,9 +1,11 @@
 """What a reader must know to trust or repeat a run: warnings, failures, sources and versions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ensembench.report.model import Block, Cell, Section, Table, counted
 from ensembench.report.run import Run
+from ensembench.results import copies
 from ensembench.stats.cells import name_competitors
 
 _HASH_DIGITS = 12
@@ -62,25 +64,27 @@ def _failures(runs: Sequence[Run]) -> list[Table]:
 
 
 def _sources(runs: Sequence[Run]) -> Table:
-    rows: dict[tuple[str, str], list[Cell]] = {}
+    rows: dict[tuple[str, str, str], list[Cell]] = {}
     for run in runs:
-        for name, facts in run.datasets.items():
-            if "unavailable" in facts:
-                cells = [Cell(f"Not run: {facts['unavailable']}", shade="gap")]
-            else:
-                digest = facts["hash"][:_HASH_DIGITS]
-                credit = "; licence: ".join(filter(None, [facts["credit"], facts["licence"]]))
-                cells = [
-                    Cell(
-                        facts["source"],
-                        note=f"{facts['rows']:,} rows, {facts['columns']:,} columns, hash {digest}",
-                    ),
-                    Cell(" ".join(facts["caveats"]), note=credit),
-                ]
-            rows.setdefault((name, facts.get("hash", "")), [Cell(run.set_label(name)), *cells])
+        for name, described in run.datasets.items():
+            for facts in copies(described):
+                setting = ", ".join(f"{k}={v}" for k, v in facts.get("setting", {}).items())
+                cells = [Cell(run.set_label(name), note=setting), *_source_cells(facts)]
+                rows.setdefault((name, setting, facts.get("hash", "")), cells)
     header = ["Data set", "Source", "Caveats and credit"]
     caption = "The hash is that of the prepared data."
     return Table("sources", "Data sources", caption, header, list(rows.values()), prose=True)
+
+
+def _source_cells(facts: dict[str, Any]) -> list[Cell]:
+    if "unavailable" in facts:
+        return [Cell(f"Not run: {facts['unavailable']}", shade="gap")]
+    size = f"{facts['rows']:,} rows, {facts['columns']:,} columns"
+    credit = "; licence: ".join(filter(None, [facts["credit"], facts["licence"]]))
+    return [
+        Cell(facts["source"], note=f"{size}, hash {facts['hash'][:_HASH_DIGITS]}"),
+        Cell(" ".join(facts["caveats"]), note=credit),
+    ]
 
 
 def _distinct(texts: Sequence[str]) -> list[str]:

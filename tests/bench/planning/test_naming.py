@@ -51,3 +51,52 @@ def test_a_changed_file_behind_a_data_sets_config_makes_another_run(workspace):
         return workspace.run("run dataset=mine algorithm=other --dry-run").folder
 
     assert folder(40) == folder(40) != folder(42)
+
+
+def supply(workspace, name, n_rows):
+    rows = "".join(f"{i % 7}.5,{'ab'[i % 2]}\n" for i in range(n_rows))
+    workspace.write(f"data/{name}.csv", "x,y\n" + rows)
+    workspace.env["ENSEMBENCH_DATA"] = str(workspace.folder / "data")
+
+
+def test_a_rerun_may_add_data_sets_but_never_loses_one(workspace):
+    command = "run dataset=heart,ucsd algorithm=other protocol.repeats=1"
+    without = workspace.run(command)
+    supply(workspace, "ucsd", 40)
+    whole = workspace.run(command)
+    assert whole.folder == without.folder
+    before = workspace.scores_bytes(whole)
+
+    supply(workspace, "ucsd", 44)
+    other_copy = workspace.run(command)
+    del workspace.env["ENSEMBENCH_DATA"]
+    fewer = workspace.run(command)
+    assert len({whole.folder, other_copy.folder, fewer.folder}) == 3
+    assert "(ucsd). They are kept" in fewer.out
+    assert workspace.run(command).folder == workspace.run(command, "--dry-run").folder
+    assert workspace.run(command).folder == fewer.folder
+    assert workspace.scores_bytes(whole) == before
+
+
+def test_a_given_name_says_which_sets_it_replaces(workspace):
+    command = "run dataset=heart,ucsd algorithm=other protocol.repeats=1 --name x"
+    supply(workspace, "ucsd", 40)
+    workspace.run(command)
+    del workspace.env["ENSEMBENCH_DATA"]
+    outcome = workspace.run(command)
+    assert outcome.folder == "results/x"
+    assert "(ucsd). --name replaces them" in outcome.out
+
+
+def test_a_papers_stages_give_way_together(workspace):
+    command = "reproduce sun2011 dataset=chess,ucsd algorithm=es algorithm.n_estimators=2"
+    small = ("protocol.repeats=1", "--jobs", "1")
+    supply(workspace, "ucsd", 60)
+    workspace.run(command, *small)
+    before = {path: path.read_bytes() for path in workspace.folder.glob("results/**/scores.csv")}
+    del workspace.env["ENSEMBENCH_DATA"]
+    workspace.run(command, *small)
+    assert len(before) > 1
+    assert {path: path.read_bytes() for path in before} == before
+    folders = list(workspace.folder.glob("results/*"))
+    assert [len(list(folder.rglob("scores.csv"))) for folder in folders] == [len(before)] * 2

@@ -90,3 +90,15 @@ def test_a_dry_run_fits_and_writes_nothing(workspace):
     assert outcome.computed == 40
     assert workspace.fits() == []
     assert not (workspace.folder / "results").exists()
+
+
+def test_each_value_of_a_data_sets_key_is_described(workspace):
+    command = "run dataset=heart dataset.max_rows=60,100 algorithm=other protocol.repeats=1"
+    outcome = workspace.run(command, "--name", "rows", report=True)
+    copies = workspace.results(outcome).run["datasets"]["heart"]["copies"]
+    assert [(one["setting"], one["rows"]) for one in copies] == [
+        ({"max_rows": "60"}, 60),
+        ({"max_rows": "100"}, 100),
+    ]
+    page = (workspace.folder / "reports/rows/index.html").read_text("utf-8")
+    assert all(one["hash"][:12] in page for one in copies)
