@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +67,10 @@ class Catalog:
         files = {group: self.files(group) for group in {group for group, _ in options}}
         for group, name in options:
             if name not in files[group]:
-                raise unknown(group, name, files[group])
+                error = unknown(group, name, files[group])
+                if self.user_folders or get_close_matches(name.lower(), files[group]):
+                    raise error
+                raise UserError(f"{error} A config of your own needs --config-dir.")
         search_path = ",".join(_quoted(f"file://{path.resolve()}") for path in self.user_folders)
         overrides = [f"hydra.searchpath=[{search_path}]"] + [
             f"+{group}@option{i}={_quoted(name)}" for i, (group, name) in enumerate(options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Any, Self
 
 from ensembench.errors import UserError, unknown
@@ -64,7 +65,7 @@ def _check_key(key: str) -> None:
         return
     if dot:
         raise unknown("key", key, [f"{group}.{rest}" for group in _GROUPS_WITH_KEYS])
-    error = unknown("key", key, KEYS)
+    error = unknown("key", key, get_close_matches(key.lower(), KEYS))  # or it is a parameter
     raise UserError(f"{error} A method's parameter is written algorithm.{key}.")
 
 

@@ -23,6 +23,7 @@ from ensembench.scoring.split import NO_SIZE
 
 SIZE = "n_estimators"
 _INPUTS = ("encoded", "frame")
+_MODERN_EXTRA = ("catboost", "interpret", "lightgbm")  # by import name
 _OWN_KEYS = ("_label_", "_input_")
 _HYDRA_KEYS = ("_target_", "_args_", "_partial_", "_convert_", "_recursive_")
 
@@ -177,6 +178,10 @@ def _check_arguments(name: str, config: Config) -> None:
         try:
             target = get_object(str(node["_target_"]))
         except Exception as error:  # importing the user's module may raise anything
+            if (package := getattr(error.__cause__, "name", None)) in _MODERN_EXTRA:
+                raise UserError(
+                    f"Algorithm {name} needs {package}: pip install 'ensembench[modern]'"
+                ) from error
             raise UserError(
                 f"Algorithm {name} needs {node['_target_']}, which cannot be imported "
                 f"({_cause(error)}). Check the spelling, or install the package."

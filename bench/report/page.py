@@ -57,7 +57,8 @@ def _leader(run: Run, datasets: Sequence[str]) -> list[str]:
         return []
     ranks = ranking.mean_ranks
     best = ranks.index[ranks == ranks.min()]
-    who = f"{run.label(best[0])} has" if len(best) == 1 else f"{len(best)} competitors share"
+    names = " and ".join(map(run.label, best)) if len(best) <= 2 else f"{len(best)} competitors"
+    who = f"{names} {'has' if len(best) == 1 else 'share'}"
     if ranking.n_sets == 1:
         dataset = ranking.merit.index[0]
         score = run.cells.mean.at[dataset, best[0]]

@@ -129,3 +129,9 @@ main(["--help"])
 """
     out = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert "reproduce" in out
+
+
+def test_two_methods_that_tie_for_the_lead_are_both_named(workspace):
+    workspace.write("conf/algorithm/twin.yaml", "_target_: sklearn.naive_bayes.GaussianNB")
+    outcome = workspace.run("run dataset=heart algorithm=other,twin", report=True)
+    assert "other and twin share the best AUC" in outcome.out

@@ -1,4 +1,11 @@
+import os
+import subprocess
+import sys
+
 import pytest
+
+from ensembench.errors import UserError
+from ensembench.planning.catalog import Catalog
 
 GOOD = "run dataset=pima algorithm=probe,gamens"
 
@@ -82,3 +89,27 @@ def test_a_bad_config_gets_one_line_before_any_work(workspace, config, fragment)
 def test_a_config_may_not_hide_behind_a_built_in_name(workspace):
     workspace.write("conf/algorithm/gamens.yaml", "_target_: probe.Probe")
     assert_refused(workspace, workspace.attempt(GOOD), "rename")
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "package"),
+    [("catboost", "catboost"), ("lightgbm", "lightgbm"), ("ebm", "interpret")],
+)
+def test_a_missing_peer_names_the_extra_that_installs_it(workspace, algorithm, package):
+    workspace.write(f"absent/{package}.py", f"raise ModuleNotFoundError(name={package!r})")
+    command = [sys.executable, "-m", "ensembench", "run", "dataset=pima", f"algorithm={algorithm}"]
+    env = os.environ | {"PYTHONPATH": "absent"}
+    done = subprocess.run(command, cwd=workspace.folder, env=env, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.endswith(f"needs {package}: pip install 'ensembench[modern]'\n")
+
+
+def test_a_parameter_without_its_prefix_is_not_taken_for_a_typo(workspace):
+    outcome = workspace.attempt(f"{GOOD} n_estimators=5")
+    assert_refused(workspace, outcome, "algorithm.n_estimators")
+    assert "Did you mean" not in outcome.err
+
+
+def test_a_forgotten_config_dir_is_named():
+    with pytest.raises(UserError, match="--config-dir"):
+        Catalog(()).compose([("algorithm", "mine")])
