@@ -82,7 +82,8 @@ def _standardise(
     # Rounded as in R, since knots that all but touch would make the penalty singular.
     reach = FARTHEST * spread
     points = ((distinct - centre).clip(-reach, reach) / spread).round(6)
-    return centre, spread, *_merge_ties(points, counts)
+    points, counts = _merge_ties(points, counts)
+    return centre, spread, points, counts
 
 
 @kernel

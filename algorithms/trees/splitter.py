@@ -96,7 +96,7 @@ def best_split(
 @inner_kernel(forceinline=True)
 def _precedence(column: int, slot: int, rules: Rules) -> int:
     """Weka gives a tie to the lowest column. CART gives it to the first drawn: a random one."""
-    return (column if rules.criterion == ENTROPY else slot) << 32
+    return (signed(column) if rules.criterion == ENTROPY else signed(slot)) << 32
 
 
 @inner_kernel(forceinline=True)
