@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def all_cases() -> Iterator[Case]:
 
 
 def _against_ourselves() -> Iterator[Case]:
-    for job in _jobs({"random_forest": {"large": 20}, "gamens": {"large": 20}}):
+    for method, members in product(("random_forest", "gamens"), (20, 100)):
+        job = Job(method, "large", members)
         two, one = (replace(job, variant=threads) for threads in ("2 threads", "1 thread"))
         yield Case("threads", two, one, 1.7)
     for method, members in {"gamens": 50, "random_forest": 50, "bes_oob": 100}.items():
