@@ -2,8 +2,8 @@
 
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
 
 from ensembench.errors import UserError
@@ -27,10 +27,21 @@ def staged(path: Path, content: str | bytes) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def write_files(contents: Mapping[Path, str | bytes], remove_first: Path | None = None) -> None:
+    """Replace each path in one step, in order, making folders if need be. Text becomes UTF-8.
+
+    All contents are on disk before `remove_first` is deleted or any file is replaced.
+    """
+    with ExitStack() as stack:
+        drafts = {path: stack.enter_context(staged(path, text)) for path, text in contents.items()}
+        if remove_first:
+            remove_first.unlink(missing_ok=True)
+        for path, draft in drafts.items():
+            draft.replace(path)
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` in one step, making its folder if need be. Text is written as UTF-8."""
-    with staged(path, content) as draft:
-        draft.replace(path)
+    write_files({path: content})
 
 
 def check_run_name(name: str) -> str:

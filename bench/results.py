@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -12,7 +11,7 @@ from typing import Any, Self
 import pandas as pd
 
 from ensembench.errors import UserError, one_line
-from ensembench.files import staged
+from ensembench.files import write_files
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
@@ -102,11 +101,7 @@ def write_results(
     """
     contents = {folder / f"{name}.csv": _csv_text(tables[name]) for name in TABLES}
     contents[folder / MANIFEST] = json.dumps(run, indent=2, ensure_ascii=False) + "\n"
-    with ExitStack() as stack:
-        drafts = {path: stack.enter_context(staged(path, text)) for path, text in contents.items()}
-        (folder / MANIFEST).unlink(missing_ok=True)
-        for path, draft in drafts.items():
-            draft.replace(path)
+    write_files(contents, remove_first=folder / MANIFEST)
 
 
 def remove_results(folder: Path) -> None:

@@ -1,1 +1,1 @@
-"""One module for each command. `cli` imports only the one that is asked for."""
+"""The commands, and the parts that they share. `cli` imports only the one that is asked for."""

@@ -9,9 +9,10 @@ from pathlib import Path
 from rich.filesize import decimal
 from rich.table import Column, Table
 
-from ensembench.commands.terminal import counted, make_console
+from ensembench.commands.terminal import make_console
 from ensembench.datasets.locations import cache_dir, downloads_dir
 from ensembench.running.store import Store, store_files
+from ensembench.wording import counted
 
 
 def main(options: Namespace) -> int:

@@ -3,7 +3,6 @@
 import gc
 import time
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -15,16 +14,16 @@ from tempfile import TemporaryFile
 from filelock import BaseFileLock, FileLock
 from joblib import cpu_count
 from rich.console import Console
-from rich.table import Column, Table
 
 from ensembench import export
-from ensembench.commands.terminal import counted, make_console
+from ensembench.commands import messages
+from ensembench.commands.terminal import make_console
 from ensembench.datasets.locations import cache_dir
 from ensembench.errors import UserError
 from ensembench.planning.catalog import Catalog
 from ensembench.planning.design import check_requests
 from ensembench.planning.naming import Destination, Namer
-from ensembench.planning.overrides import Override, listed
+from ensembench.planning.overrides import Override
 from ensembench.planning.plan import Plan, make_plan
 from ensembench.planning.request import Request
 from ensembench.planning.sources import Sources
@@ -35,9 +34,9 @@ from ensembench.running.runner import Dispatcher, Harvest, Runner
 from ensembench.running.schedule import Schedule
 from ensembench.running.store import Store
 from ensembench.scoring.seeds import digest
+from ensembench.wording import counted
 
 SPLITS_FAILED = 1
-_MOST_FAILURES_SHOWN = 10
 
 
 def run_stages(
@@ -77,10 +76,10 @@ def run_stages(
             destination = replace(named, data=data)
             records = [{} if options.fresh else store.read(cell.key) for cell in plan.cells]
             schedule = Schedule(plan, records)
-            _announce(plan, schedule, console)
-            _announce_earlier_scores(destination, console)
+            messages.announce_work(plan, schedule, console)
+            messages.announce_earlier_scores(destination, console)
             if options.dry_run:
-                _print_plan(plan, destination.settled(), console)
+                messages.print_plan(plan, destination.settled(), console)
                 continue
             _check_writable(destination)
             started = time.monotonic()
@@ -91,7 +90,7 @@ def run_stages(
             with _lock(destination):
                 written = destination.settled()
                 reports[_publish(plan, harvest, written, options.command_line, console)] = None
-            _print_failures(plan, harvest, written)
+            messages.print_failures(plan, harvest, written)
             n_failed += len(harvest.failures)
     if len(reports) > 1:
         console.print()
@@ -109,44 +108,6 @@ def _dispatcher(options: Namespace) -> Dispatcher:
     from ensembench.running.cluster import Cluster
 
     return Cluster(options.scheduler, jobs, options.timeout)
-
-
-def _announce(plan: Plan, schedule: Schedule, console: Console) -> None:
-    n_sets = len({cell.source.name for cell in plan.cells})
-    console.print(
-        f"{counted(n_sets, 'data set')}, {counted(len(plan.design.methods), 'algorithm')}, "
-        f"{plan.protocol}: {counted(schedule.n_splits, 'split')}, of which "
-        f"{schedule.n_splits - schedule.n_tasks:,} stored and {schedule.n_tasks:,} to compute."
-    )
-    for note in plan.notes:
-        console.print(note)
-
-
-def _announce_earlier_scores(destination: Destination, console: Console) -> None:
-    if names := destination.irreplaceable_sets():
-        outcome = (
-            "--name replaces them"
-            if destination.is_given
-            else f"They are kept, and this run goes to {destination.settled().root}"
-        )
-        console.print(
-            f"{destination.root} has scores on data that this run lacks or has in another copy "
-            f"({', '.join(names)}). {outcome}."
-        )
-
-
-def _print_plan(plan: Plan, destination: Destination, console: Console) -> None:
-    console.print(f"dataset: {', '.join(dict.fromkeys(cell.source.name for cell in plan.cells))}")
-    for axis, values in plan.axis_values().items():
-        console.print(f"{axis}: {listed(values)} ({counted(len(values), 'value')})")
-    numbers = (Column(name, justify="right") for name in ("fits", "scores"))
-    table = Table("algorithm", "axes", *numbers, box=None)
-    for method in plan.design.methods:
-        sizes = [len(one.variant.sizes) for one in plan.cells if one.trial.algorithm == method.name]
-        counts = (f"{count * plan.protocol.n_splits:,}" for count in (len(sizes), sum(sizes)))
-        table.add_row(method.name, ", ".join(plan.design.axes_of(method)), *counts)
-    console.print(table)
-    console.print(f"Dry run. The results would go to {destination.results}")
 
 
 def _check_writable(destination: Destination) -> None:
@@ -183,16 +144,3 @@ def _publish(
     index = write_report(destination.root, destination.report)
     console.print(f"Report: {index}")
     return index
-
-
-def _print_failures(plan: Plan, harvest: Harvest, destination: Destination) -> None:
-    if not harvest.failures:
-        return
-    console = make_console(stderr=True)
-    causes = Counter((*plan.cells[task.cell].names, why.error) for task, why in harvest.failures)
-    for (dataset, algorithm, error), count in sorted(causes.items())[:_MOST_FAILURES_SHOWN]:
-        console.print(f"{algorithm} on {dataset}, {counted(count, 'split')}: {error[:300]}")
-    console.print(
-        f"{counted(len(harvest.failures), 'split')} failed; the same command tries them again. "
-        f"Tracebacks: {destination.results / 'failures.csv'}"
-    )

@@ -6,7 +6,3 @@ from rich.console import Console
 def make_console(*, stderr: bool = False) -> Console:
     """Names and paths print as they are: no markup, no emoji codes and no line breaks added."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -126,7 +126,3 @@ def p_text(p: float) -> str:
 
 def p_phrase(p: float) -> str:
     return f"p {'' if p < 0.001 else '= '}{p_text(p)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

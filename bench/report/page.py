@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ensembench.papers.page import follows_paper, paper_page
-from ensembench.report.model import Chart, Page, Section, Table, counted
+from ensembench.report.model import Chart, Page, Section, Table
 from ensembench.report.provenance import provenance
 from ensembench.report.run import Run
 from ensembench.report.scores import score_table
@@ -13,6 +13,7 @@ from ensembench.report.standings import groups, standings
 from ensembench.report.sweeps import sweep_charts, sweep_table
 from ensembench.results import Results, holds_results, read_manifest, study_folders
 from ensembench.stats.ranks import Ranking
+from ensembench.wording import counted
 
 
 def read_runs(folder: Path) -> list[Run]:

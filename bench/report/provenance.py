@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ensembench.report.model import Block, Cell, Section, Table, counted
+from ensembench.report.model import Block, Cell, Section, Table
 from ensembench.report.run import Run
 from ensembench.results import copies
 from ensembench.stats.cells import name_competitors
+from ensembench.wording import counted
 
 _HASH_DIGITS = 12
 

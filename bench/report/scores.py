@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
-from ensembench.report.model import Cell, Table, counted
+from ensembench.report.model import Cell, Table
 from ensembench.report.run import STAND_IN_MARK, Run
 from ensembench.stats.cells import Cells
+from ensembench.wording import counted
 
 NO_SCORE = Cell("n/a", data={"": None})
 

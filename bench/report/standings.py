@@ -10,7 +10,6 @@ from ensembench.report.model import (
     Chart,
     Section,
     Table,
-    counted,
     number,
     p_phrase,
     p_text,
@@ -20,6 +19,7 @@ from ensembench.report.run import Run
 from ensembench.report.scores import NO_SCORE
 from ensembench.stats import ALPHA
 from ensembench.stats.comparison import MOST_FOR_ALL_PAIRS, Comparison, compare
+from ensembench.wording import counted
 
 Labeller = Callable[[str], str]
 

@@ -10,11 +10,12 @@ from ensembench.papers.reproduction import Reproduction, Rescoring, table1
 from ensembench.papers.sun2011 import tables
 from ensembench.papers.sun2011.duels import ADABOOST, ADABOOST_WEKA, CONTROL, with_weka_scoring
 from ensembench.papers.sun2011.rules import SIZE
-from ensembench.report.model import Block, Chart, Section, counted
+from ensembench.report.model import Block, Chart, Section
 from ensembench.report.plots import Bars, Entry, Panel, Panels, Series
 from ensembench.report.run import Run
 from ensembench.report.standings import standings
 from ensembench.report.sweeps import BAND, curve_chart, sweep_table
+from ensembench.wording import counted
 
 _TABLE1 = {
     "original_rows": "Original rows",

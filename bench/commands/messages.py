@@ -1,0 +1,67 @@
+"""What a run tells the user before and after it computes."""
+
+from collections import Counter
+
+from rich.console import Console
+from rich.table import Column, Table
+
+from ensembench.commands.terminal import make_console
+from ensembench.planning.naming import Destination
+from ensembench.planning.overrides import listed
+from ensembench.planning.plan import Plan
+from ensembench.running.runner import Harvest
+from ensembench.running.schedule import Schedule
+from ensembench.wording import counted
+
+_MOST_FAILURES_SHOWN = 10
+
+
+def announce_work(plan: Plan, schedule: Schedule, console: Console) -> None:
+    n_sets = len({cell.source.name for cell in plan.cells})
+    console.print(
+        f"{counted(n_sets, 'data set')}, {counted(len(plan.design.methods), 'algorithm')}, "
+        f"{plan.protocol}: {counted(schedule.n_splits, 'split')}, of which "
+        f"{schedule.n_splits - schedule.n_tasks:,} stored and {schedule.n_tasks:,} to compute."
+    )
+    for note in plan.notes:
+        console.print(note)
+
+
+def announce_earlier_scores(destination: Destination, console: Console) -> None:
+    if names := destination.irreplaceable_sets():
+        outcome = (
+            "--name replaces them"
+            if destination.is_given
+            else f"They are kept, and this run goes to {destination.settled().root}"
+        )
+        console.print(
+            f"{destination.root} has scores on data that this run lacks or has in another copy "
+            f"({', '.join(names)}). {outcome}."
+        )
+
+
+def print_plan(plan: Plan, destination: Destination, console: Console) -> None:
+    console.print(f"dataset: {', '.join(dict.fromkeys(cell.source.name for cell in plan.cells))}")
+    for axis, values in plan.axis_values().items():
+        console.print(f"{axis}: {listed(values)} ({counted(len(values), 'value')})")
+    numbers = (Column(name, justify="right") for name in ("fits", "scores"))
+    table = Table("algorithm", "axes", *numbers, box=None)
+    for method in plan.design.methods:
+        sizes = [len(one.variant.sizes) for one in plan.cells if one.trial.algorithm == method.name]
+        counts = (f"{count * plan.protocol.n_splits:,}" for count in (len(sizes), sum(sizes)))
+        table.add_row(method.name, ", ".join(plan.design.axes_of(method)), *counts)
+    console.print(table)
+    console.print(f"Dry run. The results would go to {destination.results}")
+
+
+def print_failures(plan: Plan, harvest: Harvest, destination: Destination) -> None:
+    if not harvest.failures:
+        return
+    console = make_console(stderr=True)
+    causes = Counter((*plan.cells[task.cell].names, why.error) for task, why in harvest.failures)
+    for (dataset, algorithm, error), count in sorted(causes.items())[:_MOST_FAILURES_SHOWN]:
+        console.print(f"{algorithm} on {dataset}, {counted(count, 'split')}: {error[:300]}")
+    console.print(
+        f"{counted(len(harvest.failures), 'split')} failed; the same command tries them again. "
+        f"Tracebacks: {destination.results / 'failures.csv'}"
+    )
