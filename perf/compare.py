@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cases import COMMANDS, all_cases
-from harness import Bench
+from command_line import Bench
 from measure import measure
 from publish import describe_machine, record
 from verdicts import Row, judge, judge_command

@@ -4,15 +4,12 @@ Times are wall clock, so run it on an idle machine. CPU time, workers included, 
 """
 
 import argparse
-import os
-import resource
-import subprocess
-import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from command_line import Bench, Timing
 
 # It skips the encoder and fits nothing, so all the time of its run is the harness's.
 TRIVIAL = """
@@ -31,12 +28,6 @@ ENSEMBLES = "algorithm=rsm,bagging,random_forest,rotation_forest,gamens,gamrsm,g
 
 
 @dataclass(frozen=True)
-class Timing:
-    wall: float
-    cpu: float
-
-
-@dataclass(frozen=True)
 class Row:
     what: str
     figure: Timing
@@ -44,40 +35,11 @@ class Row:
     target: str
 
 
-class Bench:
-    """A folder with a cache of its own."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        (folder / "algorithm").mkdir()
-        (folder / "trivial.py").write_text(TRIVIAL)
-        (folder / "algorithm/trivial.yaml").write_text("_target_: trivial.Trivial\n_input_: frame")
-
-    def time(self, line: str, repeats: int = 1) -> Timing:
-        """The median of several runs of a command."""
-        timings = sorted((self._once(line) for _ in range(repeats)), key=lambda one: one.wall)
-        return timings[repeats // 2]
-
-    def _once(self, line: str) -> Timing:
-        wall, cpu = time.perf_counter(), _children_cpu()
-        subprocess.run(
-            [sys.executable, "-m", "ensembench", *line.split()],
-            cwd=self.folder,
-            env=os.environ | {"ENSEMBENCH_CACHE": str(self.folder / "cache")},
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
-        return Timing(time.perf_counter() - wall, _children_cpu() - cpu)
-
-
-def start_up(bench: Bench) -> Iterator[Row]:
-    yield Row("--help", bench.time("--help", 5), "s", "< 1")
-    yield Row("list", bench.time("list", 5), "s", "< 1")
-    small = bench.time("run dataset=pima algorithm=gamens --fresh", 3)
-    yield Row("one small set and one algorithm, with its report", small, "s", "< 5")
-
-
 def overhead(bench: Bench) -> Iterator[Row]:
+    folder = bench.folder
+    (folder / "algorithm").mkdir(exist_ok=True)
+    (folder / "trivial.py").write_text(TRIVIAL)
+    (folder / "algorithm/trivial.yaml").write_text("_target_: trivial.Trivial\n_input_: frame")
     line = f"run dataset=pima algorithm=trivial protocol.repeats={N_TRIVIAL_SPLITS // 2}"
     total = bench.time(f"{line} --config-dir . --fresh --jobs 1")
     each = _ratio(total, Timing(N_TRIVIAL_SPLITS / 1000, N_TRIVIAL_SPLITS / 1000))
@@ -103,7 +65,7 @@ def finished_table(bench: Bench) -> Iterator[Row]:
 
 
 CHECKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    check.__name__: check for check in (start_up, overhead, two_cores, size_sweep, finished_table)
+    check.__name__: check for check in (overhead, two_cores, size_sweep, finished_table)
 }
 
 
@@ -127,11 +89,6 @@ def main() -> None:
 
 def _ratio(top: Timing, bottom: Timing) -> Timing:
     return Timing(top.wall / bottom.wall, top.cpu / bottom.cpu)
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from ensembench.algorithms import TreeEnsembleClassifier
+from ensembench.algorithms.table import Table
 from ensembench.datasets import load
 
 
@@ -23,13 +24,8 @@ class Split:
     n_train: int
 
     def dummy_coded(self) -> "Split":
-        values = np.column_stack(
-            [
-                column[:, None] == np.arange(n_levels) if n_levels > 2 else column
-                for column, n_levels in zip(self.values.T, self.levels, strict=True)
-            ]
-        )
-        return Split(values.astype(np.float64), (0,) * values.shape[1], self.y, self.n_train)
+        values = Table(self.values, np.array(self.levels)).dummies
+        return Split(values, (0,) * values.shape[1], self.y, self.n_train)
 
 
 def generate(n_train: int, n_columns: int, kind: str = "continuous") -> Split:
