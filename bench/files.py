@@ -12,7 +12,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
 
 @contextmanager
-def staged(path: Path, content: str | bytes) -> Iterator[Path]:
+def _draft(path: Path, content: str | bytes) -> Iterator[Path]:
     """A temporary file beside `path` that holds `content`, for the caller to move into place."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
@@ -33,7 +33,7 @@ def write_files(contents: Mapping[Path, str | bytes], remove_first: Path | None 
     All contents are on disk before `remove_first` is deleted or any file is replaced.
     """
     with ExitStack() as stack:
-        drafts = {path: stack.enter_context(staged(path, text)) for path, text in contents.items()}
+        drafts = {path: stack.enter_context(_draft(path, text)) for path, text in contents.items()}
         if remove_first:
             remove_first.unlink(missing_ok=True)
         for path, draft in drafts.items():

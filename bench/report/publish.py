@@ -1,12 +1,11 @@
 """Writes a report's files, the index of runs, and the summary in the terminal."""
 
 import json
-from contextlib import ExitStack
 from pathlib import Path
 
 from rich.console import Console
 
-from ensembench.files import staged, write_atomically
+from ensembench.files import write_atomically, write_files
 from ensembench.report import formats
 from ensembench.report.figures import figure_files
 from ensembench.report.model import Cell, Chart, Page, Table
@@ -28,14 +27,9 @@ def write_report(results_dir: Path | str, report_dir: Path | str) -> Path:
     runs = read_runs(Path(results_dir))
     page = build_page(runs)
     contents = _render(page, warnings(runs), commands(runs), report_dir)
-    with ExitStack() as stack:
-        drafts = {
-            report_dir / name: stack.enter_context(staged(report_dir / name, content))
-            for name, content in contents.items()
-        }
-        for path, draft in drafts.items():
-            draft.replace(path)
-    for stale in {path for pattern in _OWNED for path in report_dir.glob(pattern)} - set(drafts):
+    files = {report_dir / name: content for name, content in contents.items()}
+    write_files(files)
+    for stale in {path for pattern in _OWNED for path in report_dir.glob(pattern)} - set(files):
         stale.unlink(missing_ok=True)
     _write_index(report_dir.parent)
     return report_dir / "index.html"
