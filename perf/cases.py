@@ -13,7 +13,7 @@ class Job:
     data: str
     members: int
     engine: str = "ensembench"
-    variant: str = ""  # "one row", "sweep", "1 thread" or "2 threads"
+    variant: str = ""  # "one row", "sweep", "steps", "1 thread" or "2 threads"
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,9 @@ def all_cases() -> Iterator[Case]:
         # AutoGluon's members are its steps, each of which costs the same: 5,000 candidates in all.
         job = Job("es", f"{size} trees", size)
         yield Case("selection", job, replace(job, members=5000 // size, engine="AutoGluon"), 500)
+    # The very same job on both sides. Early steps are our dearest.
+    job = Job("es", "1000 trees", 10, variant="steps")
+    yield from _against("selection", job, {"AutoGluon": 500})
     for data in ("small", "tied"):
         job = Job("random_forest", data, 100, variant="one row")
         yield from _against("one-row", job, {"scikit-learn": 10})

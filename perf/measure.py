@@ -64,7 +64,10 @@ def measure(job: Job, folder: Path) -> Measurement | str:
         fits, predictions = zip(*_warm_runs(job, run), strict=True)
         status = Path(f"/proc/{driver.pid}/status").read_text()
         peak_mib = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
-        scores = np.nan_to_num(np.fromfile(folder / "scores"))
+        scores = np.fromfile(folder / "scores")
+        if job.engine == "ensembench" and not np.isfinite(scores).all():
+            return "failed"
+        scores = np.nan_to_num(scores)  # a peer that diverges on some rows is still timed
         return Measurement(
             version, median_low(fits), median_low(predictions), len(fits), peak_mib, scores
         )

@@ -106,7 +106,11 @@ SECTIONS: dict[str, tuple[str, Columns]] = {
     "boosting": ("AdaBoost.M1 (ours / peer)", PEER | TIMES | REST),
     "selection": (
         "Selection on AUC, per candidate (ours / peer)",
-        _text("data", "peer") | _time("fit", "µs") | REST,
+        _text("data")
+        | {"steps": lambda row: row["members"]}
+        | _text("peer")
+        | _time("fit", "µs")
+        | REST,
     ),
     "one-row": ("Predicting one row (ours / peer)", PEER | _time("predict", "µs") | REST),
     "threads": ("A large fit, wall clock (`n_jobs=2` / `n_jobs=1`)", JOB | TIMES | REST),

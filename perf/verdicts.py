@@ -72,7 +72,8 @@ def _per_unit(job: Job, measured: Measurement) -> Measurement:
     if job.method == "es":
         n_models = len(split(job.data).levels)
         full_pass = n_models * (n_models + 1) // 2
-        n_candidates = full_pass if job.engine == "ensembench" else job.members * n_models
+        counts_steps = job.engine != "ensembench" or job.variant == "steps"
+        n_candidates = job.members * n_models if counts_steps else full_pass
         return replace(measured, fit=measured.fit / n_candidates)
     return measured
 

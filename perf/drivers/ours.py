@@ -37,9 +37,15 @@ def make_estimator(settings: Settings) -> Any:
     return algorithms.TreeEnsembleClassifier(nominal=nominal, **committee, **tree, **shared)
 
 
-def select(predictions: NDArray, y: NDArray) -> Predict:
-    weights = algorithms.select_ensemble(predictions, y).weights
-    return lambda rows: rows @ weights
+def selecting(settings: Settings) -> Fit:
+    steps = {"replacement": True, "max_steps": settings.members}
+    options = steps if settings.variant == "steps" else {}
+
+    def select(predictions: NDArray, y: NDArray) -> Predict:
+        weights = algorithms.select_ensemble(predictions, y, **options).weights
+        return lambda rows: rows @ weights
+
+    return select
 
 
 def sweeping(estimator: Any) -> Fit:
@@ -56,7 +62,7 @@ def main() -> None:
         for column, n_levels in nominal.items():
             X[column] = pd.Categorical.from_codes(X[column].astype(int), range(n_levels))
     as_fit = sweeping if settings.variant == "sweep" else fitting
-    fit = select if settings.method == "es" else as_fit(make_estimator(settings))
+    fit = selecting(settings) if settings.method == "es" else as_fit(make_estimator(settings))
     versions = f"ensembench {version('ensembench')} on Numba {version('numba')}"
     serve(settings, versions, fit, X, y)
 
