@@ -12,6 +12,8 @@ from ensembench.algorithms.jit import inner_kernel
 
 LANES = 4
 MARGIN = 8
+# An inner kernel with these flags must be inlined. Otherwise the process that compiles it calls
+# another copy than the one that is cached, and the two round differently.
 FAST = {"reassoc", "contract", "nsz", "arcp"}
 
 
@@ -35,7 +37,7 @@ def _tile(a: np.ndarray, row: int, other: int, length: int) -> tuple[float, ...]
     return s00, s01, s02, s10, s11, s12, s20, s21, s22
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def add_gram(a: np.ndarray, first: int, last: int, length: int, out: np.ndarray) -> None:
     """Add a[:, :length] @ a[:, :length].T to the lower triangle of out[first:last, first:last].
 
@@ -57,7 +59,7 @@ def clear(a: np.ndarray, size: int) -> None:
             a[i, j] = 0.0
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def cholesky(a: np.ndarray, size: int, tolerance: float, low: np.ndarray) -> None:
     """Factor the lower triangle of a[:size, :size] into `low`, with the diagonal inverted.
 
@@ -91,7 +93,7 @@ def _inverse_root(pivot: float, least: float) -> float:
     return 1.0 / np.sqrt(pivot) if pivot > abs(least) else 0.0
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def solve(low: np.ndarray, size: int, x: np.ndarray) -> None:
     """Overwrite x[:size] with the solution of the system that `cholesky` factored."""
     for i in range(uint64(size)):

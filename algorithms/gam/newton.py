@@ -54,7 +54,7 @@ def make_workspace(size: int, n_rows: int) -> Workspace:
     )
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _scale(x: np.ndarray, which: np.ndarray, first: int, count: int, work: Workspace) -> None:
     """Fill `work.scaled` from `count` of the rows that count, for the functions in `which`."""
     scaled, rows, roots, start = work.scaled, work.rows, work.roots, uint64(first)
@@ -104,7 +104,7 @@ def find_aliased(
         is_aliased[term] = work.low[term, term] == 0.0
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def newton_step(
     x: np.ndarray,
     every: np.ndarray,
@@ -143,7 +143,7 @@ def newton_step(
         solve(work.low, size, step)
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _term_grams(
     x: np.ndarray, every: np.ndarray, bounds: np.ndarray, count: int, work: Workspace
 ) -> None:
@@ -160,7 +160,7 @@ def _term_grams(
             gram[k, 0] = dot(work.scaled, k, work.roots, uint64(count))
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _solve_in_rows(
     size: int, count: int, coefficients: np.ndarray, work: Workspace, step: np.ndarray
 ) -> None:

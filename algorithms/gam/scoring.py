@@ -73,7 +73,7 @@ def local_scoring(
     return coefficients
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _loss_of_constant(signs: np.ndarray, counts: np.ndarray) -> float:
     positive = negative = 1e-300
     for i in range(len(signs)):
@@ -83,7 +83,7 @@ def _loss_of_constant(signs: np.ndarray, counts: np.ndarray) -> float:
     return -positive * np.log(positive / total) - negative * np.log(negative / total)
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _evaluate(
     margins: np.ndarray,
     moves: np.ndarray,
@@ -103,7 +103,7 @@ def _evaluate(
     return loss
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _select_rows(
     signs: np.ndarray,
     weights: np.ndarray,
@@ -131,7 +131,7 @@ def _select_rows(
     return np.int64(slot)
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _project(
     x: np.ndarray, step: np.ndarray, signs: np.ndarray, weights: np.ndarray, moves: np.ndarray
 ) -> float:
@@ -149,7 +149,7 @@ def _project(
     return change
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _roughness(coefficients: np.ndarray, step: np.ndarray, length: float, work: Workspace) -> float:
     total = 0.0
     for k in range(len(step)):

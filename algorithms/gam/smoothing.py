@@ -9,7 +9,7 @@ from ensembench.algorithms.jit import inner_kernel
 SMALLEST = 1e-12  # of the trace; rounding error decides below this
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def penalty_for_df(gram: np.ndarray, first: int, last: int, df: float, work: np.ndarray) -> float:
     """Solve trace(smoother) - 1 = df for lambda.
 
@@ -49,7 +49,7 @@ def penalty_for_df(gram: np.ndarray, first: int, last: int, df: float, work: np.
     return max(penalty, SMALLEST * trace)
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _tridiagonalise(a: np.ndarray, size: int) -> None:
     """Householder's reduction in place. The square of entry (i, i - 1) is left in its stead."""
     spare = uint64(size)
@@ -79,7 +79,7 @@ def _tridiagonalise(a: np.ndarray, size: int) -> None:
         a[i, before] = square
 
 
-@inner_kernel(fastmath=FAST)
+@inner_kernel(fastmath=FAST, forceinline=True)
 def _trace(a: np.ndarray, size: int, penalty: float) -> tuple[float, float]:
     """trace(M (M + lambda)^-1) and minus its derivative in log(lambda).
 
