@@ -12,6 +12,7 @@ MAX_LEVELS = 2_000
 _NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 _TIME_KINDS = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", "period"}
 _MANY_NUMBERS = 20
+_SAME_LEVEL = [("True", "1"), ("False", "0"), ("1", "True"), ("0", "False")]
 
 
 def find_levels(column: pd.Series, name: str) -> pd.Index | None:
@@ -34,10 +35,13 @@ def find_levels(column: pd.Series, name: str) -> pd.Index | None:
 
 
 def level_codes(column: pd.Series, levels: pd.Index) -> NDArray[np.float64]:
-    """Each value's place among `levels`, or NaN. 1, 1.0 and "1" are one level."""
+    """Each value's place among `levels`, or NaN. 1, 1.0, "1" and True are one level."""
     codes, seen = _factorize(column)
     if not seen.equals(levels):
         places = {_text(level): place for place, level in enumerate(levels)}
+        for one, other in _SAME_LEVEL:
+            if one in places:
+                places.setdefault(other, places[one])
         codes = np.array([*(places.get(_text(level), -1) for level in seen), -1])[codes]
     return np.where(codes < 0, np.nan, codes)
 

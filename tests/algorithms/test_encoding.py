@@ -89,3 +89,10 @@ def test_a_failed_fit_leaves_no_model():
         model.fit(TRAIN[["size"]], [1, 1, 1, 1])
     with pytest.raises(NotFittedError):
         model.predict(TRAIN[["size"]])
+
+
+@pytest.mark.parametrize("trained", [[False, False, True], [0, 0, 1]])
+@pytest.mark.parametrize("asked", [[True, False], [1.0, 0.0], ["True", "False"]])
+def test_true_and_one_are_the_same_level(trained, asked):
+    schema = Schema.learn(pd.DataFrame({"flag": pd.Categorical(trained)}))
+    assert schema.encode(pd.DataFrame({"flag": asked})).values.ravel().tolist() == [1, 0]
