@@ -56,7 +56,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def count_columns(self, X: Any) -> int:
         """The number of columns that subspaces are drawn from."""
-        schema = Schema.learn(check_rows(None, X))
+        schema, _ = Schema.learn(check_rows(None, X))
         return len(schema.names) if getattr(self, "nominal", "") == "branches" else schema.n_dummies
 
     def _learn_table(self, X: Any, y: Any) -> tuple[Table, list[NDArray[np.int64]]]:
@@ -89,14 +89,13 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         if not weights.all():
             kept = np.flatnonzero(weights)
             rows, y, weights = rows.take(kept, axis=0), y[kept], weights[kept]
-        classes, codes = np.unique(y, return_inverse=True)
+        classes = np.unique(y)
         if len(classes) < 2:
             raise ValueError(f"y has only one class ({classes[0]}); a classifier needs two.")
         self.classes_ = classes
-        self.schema_ = Schema.learn(rows, None if sample_weight is None else weights)
-        positives = [1] if len(classes) == 2 else range(len(classes))
-        targets = [(codes == one).astype(np.int64) for one in positives]
-        return self.schema_.encode(rows), targets, weights
+        self.schema_, table = Schema.learn(rows, None if sample_weight is None else weights)
+        positives = classes[1:] if len(classes) == 2 else classes
+        return table, [(y == one).astype(np.int64) for one in positives], weights
 
     def _encode(self, X: Any) -> Table:
         if not self.__sklearn_is_fitted__():

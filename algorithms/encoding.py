@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from ensembench.algorithms.levels import find_levels, level_codes
+from ensembench.algorithms.levels import find_levels, level_codes, limit_levels
 from ensembench.algorithms.table import Scaling, Table, dummy_widths
 
 MAX_MAGNITUDE = 1e150  # squares of larger numbers overflow
@@ -57,35 +57,32 @@ class Schema:
     fill: NDArray[np.float64]
 
     @classmethod
-    def learn(cls, rows: Rows, weights: NDArray[np.float64] | None = None) -> Self:
+    def learn(cls, rows: Rows, weights: NDArray[np.float64] | None = None) -> tuple[Self, Table]:
+        """The schema of the training rows, and their table."""
         levels = {}
         if isinstance(rows, pd.DataFrame):
             names = tuple(f"x{name}" if isinstance(name, int) else str(name) for name in rows)
             for position, dtype in enumerate(rows.dtypes):
-                if dtype.kind not in "biuf":
+                if isinstance(dtype, pd.CategoricalDtype):
+                    levels[position] = limit_levels(dtype.categories, names[position])
+                elif dtype.kind not in "biuf":
                     found = find_levels(rows.iloc[:, position], names[position])
                     if found is not None:
                         levels[position] = found
         else:
             names = tuple(f"x{position}" for position in range(rows.shape[1]))
         values = _to_numbers(rows, names, levels)
-        is_known = ~np.isnan(values)
-        counts = np.broadcast_to(1.0 if weights is None else weights[:, None], values.shape)
-        totals = (values if weights is None else values * counts).sum(axis=0, where=is_known)
-        fill = totals / np.maximum(counts.sum(axis=0, where=is_known), np.finfo(np.float64).tiny)
-        # A rounded mean must not make a constant column vary.
-        lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
-        fill = np.where(lowest == highest, lowest, fill)
-        n_levels = np.zeros(len(names), np.int64)
+        fill, n_levels = _means(values, weights), np.zeros(len(names), np.int64)
         for position, found in levels.items():
-            known = is_known[:, position]
-            codes = values[known, position].astype(np.intp)
             n_levels[position] = max(len(found), 1)
-            fill[position] = np.bincount(codes, counts[known, position], minlength=1).argmax()
-        return cls(names, levels, n_levels, fill)
+            fill[position] = _mode(values[:, position], weights, n_levels[position])
+        schema = cls(names, levels, n_levels, fill)
+        return schema, schema._fill_gaps(values)
 
     def encode(self, rows: Rows) -> Table:
-        values = _to_numbers(rows, self.names, self.levels)
+        return self._fill_gaps(_to_numbers(rows, self.names, self.levels))
+
+    def _fill_gaps(self, values: NDArray[np.float64]) -> Table:
         is_gap = np.isnan(values)
         if is_gap.any():
             values = np.where(is_gap, self.fill, values)
@@ -105,6 +102,27 @@ class Schema:
             shown = levels if len(levels) > 2 else levels[1:]
             names += [f"{name}={level}" for level in shown] or [name]
         return names
+
+
+def _means(values: NDArray[np.float64], weights: NDArray | None) -> NDArray[np.float64]:
+    """The mean of each column's known values, or 0 if it has none."""
+    is_gap, counts = np.isnan(values), np.ones(len(values)) if weights is None else weights
+    known, n_known = values, counts.sum()
+    if is_gap.any():
+        known, n_known = np.where(is_gap, 0, values), np.einsum("i,ij->j", counts, ~is_gap)
+    # On narrow tables einsum is several times faster than a sum down the columns.
+    totals = np.einsum("ij->j", known if weights is None else known * weights[:, None])
+    means = totals / np.maximum(n_known, np.finfo(np.float64).tiny)
+    # A rounded mean must not make a constant column vary.
+    for column in np.flatnonzero(is_gap[0] | (abs(means - values[0]) <= 1e-6 * abs(means))):
+        if (lowest := np.fmin.reduce(values[:, column])) == np.fmax.reduce(values[:, column]):
+            means[column] = lowest
+    return means
+
+
+def _mode(codes: NDArray[np.float64], weights: NDArray | None, n_levels: int) -> int:
+    gaps_last = np.fmin(codes, n_levels).astype(np.intp)
+    return int(np.bincount(gaps_last, weights)[:n_levels].argmax())
 
 
 def _to_numbers(rows: Rows, names: tuple[str, ...], levels: dict[int, pd.Index]) -> NDArray:
@@ -144,9 +162,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     """Imputes, dummy-codes and scales a table, for estimators that take only numbers."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        rows = check_rows(self, X)
-        self.schema_ = Schema.learn(rows)
-        self.scaling_ = Scaling.learn(self.schema_.encode(rows).dummies)
+        self.schema_, table = Schema.learn(check_rows(self, X))
+        self.scaling_ = Scaling.learn(table.dummies)
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:

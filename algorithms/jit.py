@@ -31,11 +31,19 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     return dispatcher
 
 
-# For kernels that only other kernels call, and that allocate nothing. Without reference counts
-# and Python wrappers they run and compile faster.
-inner_kernel: Any = partial(
-    numba.njit, error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+def inner_kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """For kernels that only other kernels call, and that allocate nothing.
+
+    Without reference counts and Python wrappers they run and compile faster.
+    """
+    if function is None:
+        return partial(inner_kernel, **options)
+    if options.get("fastmath"):
+        # Left apart, it would exist in two copies that round differently: the one that a fresh
+        # compilation calls, and the one that is saved with its caller.
+        options["forceinline"] = True
+    bare = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(function, error_model="numpy", **bare, **options)
 
 
 @cache

@@ -16,16 +16,17 @@ _SAME_LEVEL = [("True", "1"), ("False", "0"), ("1", "True"), ("0", "False")]
 
 
 def find_levels(column: pd.Series, name: str) -> pd.Index | None:
-    """The levels of a nominal column, or None if it holds numbers."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = column.cat.categories
-    elif (kind := infer_dtype(column)) in _NUMBER_KINDS or column.isna().all():
+    """The levels of a column of text or objects, or None if it holds numbers."""
+    if (kind := infer_dtype(column)) in _NUMBER_KINDS or column.isna().all():
         return None
-    elif kind in _TIME_KINDS or kind == "complex":
+    if kind in _TIME_KINDS or kind == "complex":
         raise ValueError(f"Column {name!r} has type {kind}: turn it into real numbers.")
-    else:
-        levels = pd.Index(sorted(_factorize(column)[1]))
-        _refuse_numbers_as_text(levels, name)
+    levels = pd.Index(sorted(_factorize(column)[1]))
+    _refuse_numbers_as_text(levels, name)
+    return limit_levels(levels, name)
+
+
+def limit_levels(levels: pd.Index, name: str) -> pd.Index:
     if len(levels) > MAX_LEVELS:
         raise ValueError(
             f"Column {name!r} has {len(levels):,} levels, and the limit is {MAX_LEVELS:,}: "
@@ -43,7 +44,7 @@ def level_codes(column: pd.Series, levels: pd.Index) -> NDArray[np.float64]:
             if one in places:
                 places.setdefault(other, places[one])
         codes = np.array([*(places.get(_text(level), -1) for level in seen), -1])[codes]
-    return np.where(codes < 0, np.nan, codes)
+    return codes.astype(np.float64) if codes.min() >= 0 else np.where(codes < 0, np.nan, codes)
 
 
 def _factorize(column: pd.Series) -> tuple[NDArray, pd.Index]:

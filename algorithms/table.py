@@ -13,6 +13,14 @@ def dummy_widths(n_levels: NDArray) -> NDArray:
     return np.where(n_levels > 2, n_levels, 1)
 
 
+def dummy_origins(n_levels: NDArray) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each dummy column's source, and the level that it marks: -1 if it is the source itself."""
+    widths = dummy_widths(n_levels)
+    sources = np.repeat(np.arange(len(widths)), widths)
+    levels = np.arange(len(sources)) - (np.cumsum(widths) - widths)[sources]
+    return sources, np.where(widths[sources] > 1, levels, -1)
+
+
 @dataclass(frozen=True)
 class Table:
     """Rows with no missing cells. A nominal column holds its level codes, 0 and up."""

@@ -20,14 +20,14 @@ def test_gaps_and_new_levels_take_the_training_mean_or_mode():
     test = pd.DataFrame(
         {"size": [np.nan, 100.0], "colour": ["green", "blue"], "shape": [None, "+"]}
     )
-    schema = Schema.learn(TRAIN)
+    schema, _ = Schema.learn(TRAIN)
     assert schema.dummy_names == ["size", "colour=red", "shape=x", "shape=o", "shape=+"]
     assert schema.encode(test).dummies.tolist() == [[4, 1, 1, 0, 0], [100, 0, 0, 0, 1]]
 
 
 def test_levels_are_matched_by_name_not_by_code():
     recoded = TRAIN.astype({"colour": "category", "shape": pd.CategoricalDtype(["+", "o", "x"])})
-    schema = Schema.learn(TRAIN)
+    schema, _ = Schema.learn(TRAIN)
     assert np.array_equal(schema.encode(recoded).values, schema.encode(TRAIN).values)
 
 
@@ -64,7 +64,7 @@ def test_text_in_a_column_that_held_numbers_is_named():
 @pytest.mark.parametrize("trained", [["1", "2", "3"], pd.Categorical([1, 2, 3])])
 @pytest.mark.parametrize("asked", [[3.0, np.nan, 2.0], ["3", None, "2"], [3, 9, 2]])
 def test_a_code_is_one_level_as_text_integer_or_float(trained, asked):
-    schema = Schema.learn(pd.DataFrame({"code": trained}))
+    schema, _ = Schema.learn(pd.DataFrame({"code": trained}))
     assert schema.encode(pd.DataFrame({"code": asked})).values.ravel().tolist() == [2, 0, 1]
 
 
@@ -94,5 +94,5 @@ def test_a_failed_fit_leaves_no_model():
 @pytest.mark.parametrize("trained", [[False, False, True], [0, 0, 1]])
 @pytest.mark.parametrize("asked", [[True, False], [1.0, 0.0], ["True", "False"]])
 def test_true_and_one_are_the_same_level(trained, asked):
-    schema = Schema.learn(pd.DataFrame({"flag": pd.Categorical(trained)}))
+    schema, _ = Schema.learn(pd.DataFrame({"flag": pd.Categorical(trained)}))
     assert schema.encode(pd.DataFrame({"flag": asked})).values.ravel().tolist() == [1, 0]
