@@ -42,8 +42,8 @@ def inner_kernel(function: Callable[..., Any] | None = None, **options: Any) -> 
         # Left apart, it would exist in two copies that round differently: the one that a fresh
         # compilation calls, and the one that is saved with its caller.
         options["forceinline"] = True
-    bare = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(function, error_model="numpy", **bare, **options)
+    options |= {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(function, error_model="numpy", **options)
 
 
 @cache
