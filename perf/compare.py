@@ -2,10 +2,12 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, partial
 from pathlib import Path
+from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
 
 from cases import COMMANDS, all_cases
@@ -23,7 +25,11 @@ def run(names: list[str], folder: Path) -> Iterator[Row]:
     bench = Bench(folder)
     for name, (line, limit) in COMMANDS.items():
         if name in names:
-            yield judge_command(name, line, bench.time(line, repeats=3).wall, limit)
+            try:
+                seconds = bench.time(line, repeats=3).wall
+            except CalledProcessError:
+                seconds = None
+            yield judge_command(name, line, seconds, limit)
 
 
 def main() -> None:
@@ -44,11 +50,16 @@ def main() -> None:
         print("\n".join(chosen))
         return
     provenance = {"date": date.today().isoformat(), "machine": describe_machine()}
+    failed = []
     with TemporaryDirectory() as folder:
         for row in run(chosen, Path(folder)):
             record(row | provenance, names)
             figure = row.get("ratio", row.get("seconds", float("nan")))
-            print(f"{row['name']:52}{figure:8.2f} {row['target']:7}{row['verdict']}", flush=True)
+            print(f"{row['name']:64}{figure:8.2f} {row['target']:7}{row['verdict']}", flush=True)
+            if row["verdict"].endswith("failed"):
+                failed.append(row["name"])
+    if failed:
+        sys.exit(f"These rows failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

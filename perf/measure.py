@@ -1,24 +1,24 @@
 """Times one job in a process of its own.
 
-A driver prints its version, or "absent". Then, for each number that it reads, it fits that many
-training rows, writes its scores for the test rows, and prints the fit and prediction seconds.
+A driver prints its version, or "absent". Then it reads requests, each a line with a seed, a number
+of training rows, a number of members and the GAMs' columns. For each it fits, writes its scores for
+the test rows, and prints the fit and prediction seconds.
 """
 
+import math
 import os
 import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median_low
+from statistics import median
 
 import numpy as np
 from cases import Job
 from numpy.typing import NDArray
-from settings import prepare
+from settings import prepare, request
 from tables import split
 
 DRIVERS = Path(__file__).parent / "drivers"
@@ -34,62 +34,67 @@ class Measurement:
     version: str
     fit: float
     predict: float
-    runs: int
     peak_mib: float
-    scores: NDArray[np.float64]
+    scores: NDArray[np.float64]  # (runs, test rows); run k had seed k
 
 
 def measure(job: Job, folder: Path) -> Measurement | str:
     """The measurement, or "absent" or "failed". A driver's errors go to the terminal."""
+    compiled = folder / "compiled"  # our driver leaves this if it had to compile a kernel
+    compiled.unlink(missing_ok=True)
+    try:
+        outcome = _drive(job, folder)
+        return _drive(job, folder) if compiled.exists() else outcome
+    except (EOFError, BrokenPipeError, subprocess.CalledProcessError):
+        return "failed"
+
+
+def _drive(job: Job, folder: Path) -> Measurement | str:
     command = _command(job.engine, folder)
     if command is None:
         return "absent"
-    driver = subprocess.Popen(
+    with subprocess.Popen(
         [*command, *prepare(job, folder)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | ONE_THREAD,
         text=True,
-    )
-    with suppress(EOFError, BrokenPipeError), driver:
+    ) as driver:
         version = _reply(driver)
         if version == "absent":
             return version
-
-        def run(n_rows: int) -> tuple[float, float]:
-            print(n_rows, file=driver.stdin, flush=True)
-            fit, predict = _reply(driver).split()
-            return float(fit), float(predict)
-
-        fits, predictions = zip(*_warm_runs(job, run), strict=True)
+        _warm_up(driver, job)
+        times: list[tuple[float, float]] = []
+        scores = []
+        while not _is_enough(len(times), sum(map(sum, times))):
+            times.append(_run(driver, request(job, len(times), split(job.data).n_train)))
+            scores.append(np.fromfile(folder / "scores"))
         status = Path(f"/proc/{driver.pid}/status").read_text()
-        peak_mib = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
-        scores = np.fromfile(folder / "scores")
-        if job.engine == "ensembench" and not np.isfinite(scores).all():
-            return "failed"
-        scores = np.nan_to_num(scores)  # a peer that diverges on some rows is still timed
-        return Measurement(
-            version, median_low(fits), median_low(predictions), len(fits), peak_mib, scores
-        )
-    return "failed"
+    if job.engine == "ensembench" and not np.isfinite(scores).all():
+        return "failed"
+    fit, predict = map(median, zip(*times, strict=True))
+    peak_mib = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
+    # A peer that diverges on some rows is still timed.
+    return Measurement(version, fit, predict, peak_mib, np.nan_to_num(scores))
 
 
-def _warm_runs(job: Job, run: Callable[[int], tuple[float, float]]) -> list[tuple[float, float]]:
-    n_train = split(job.data).n_train
-    few = min(n_train, WARM_UP_ROWS)
-    spent = sum(run(few))
+def _warm_up(driver: subprocess.Popen[str], job: Job) -> None:
+    smaller = replace(job, members=math.ceil(job.members / 5))
+    line = request(smaller, 0, min(split(job.data).n_train, WARM_UP_ROWS))
+    spent = sum(_run(driver, line))
     while job.engine == "Weka" and spent < 1:  # the JVM compiles what it has seen run often
-        spent += sum(run(few))
-    # A large table may need a kernel that the warm-up did not, so ours always run again.
-    fewest = 2 if job.engine == "ensembench" else 1
-    runs: list[tuple[float, float]] = []
-    while len(runs) < fewest or not _is_enough(len(runs), sum(map(sum, runs))):
-        runs.append(run(n_train))
-    return runs
+        spent += sum(_run(driver, line))
 
 
 def _is_enough(n_runs: int, seconds: float) -> bool:
-    return n_runs >= 9 or (n_runs >= 3 and seconds > 0.5) or seconds > 2.5
+    """An odd number of runs, so that the median is one of them."""
+    return n_runs == 9 or (n_runs in (3, 5, 7) and seconds > 0.5)
+
+
+def _run(driver: subprocess.Popen[str], line: str) -> tuple[float, float]:
+    print(line, file=driver.stdin, flush=True)
+    fit, predict = _reply(driver).split()
+    return float(fit), float(predict)
 
 
 def _reply(driver: subprocess.Popen[str]) -> str:

@@ -6,7 +6,9 @@ import platform
 import re
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
+from cases import HELD_OUT, TARGETS, Target
 from verdicts import Row
 
 RESULTS = Path(__file__).parent / "results.csv"
@@ -16,7 +18,7 @@ FIGURES = ("fit", "predict", "mib", "auc", "runs", "version")
 FIELDS = [
     *("name", "method", "data", "members", "peer", "ratio", "seconds", "target", "verdict"),
     *(f"{side}_{figure}" for figure in FIGURES for side in ("ours", "other")),
-    *("date", "machine"),
+    *("auc_noise", "date", "machine"),
 ]
 
 Stored = dict[str, str]
@@ -54,18 +56,61 @@ def _render(rows: list[Stored]) -> str:
     def distinct(*keys: str) -> str:
         return "; ".join(sorted({row[key] for row in rows for key in keys} - {""}, key=str.lower))
 
-    n_met = sum(row["verdict"] == "met" for row in rows)
     parts = [
-        f"{n_met} of {len(rows)} rows meet their target. "
+        f"{_count_met(rows)} rows meet their target. "
         f"Measured on {distinct('date')}: {distinct('machine')}.",
+        _summary(rows),
         f"Versions: {distinct('ours_version', 'other_version')}.",
     ]
-    for group, (title, columns) in SECTIONS.items():
-        if members := [row for row in rows if row["name"].startswith(f"{group}/")]:
-            lines = [list(columns), ["---"] * len(columns)]
-            lines += [[cell(row) for cell in columns.values()] for row in members]
-            parts += [f"### {title}", "\n".join(f"| {' | '.join(line)} |" for line in lines)]
+    parts += _sections(rows, "", "###")
+    if held_out := _sections(rows, HELD_OUT, "####"):
+        parts += ["### Held-out tables", "Nothing was profiled or tuned on these.", *held_out]
     return "\n\n".join(parts)
+
+
+def _summary(rows: list[Stored]) -> str:
+    figures = ("rows met", "lowest ratio", "median ratio")
+    header = ["ours", "peers", "target", *figures, *(f"held out: {one}" for one in figures)]
+    lines = [
+        [target.label, ", ".join(target.peers), f"≥ {target.ratio:g}"]
+        + [cell for prefix in ("", HELD_OUT) for cell in _tally(rows, prefix, target)]
+        for target in TARGETS
+    ]
+    return _table(header, lines)
+
+
+def _tally(rows: list[Stored], prefix: str, target: Target) -> list[str]:
+    """The rows met, and the lowest and median of the ratios to each job's fastest peer."""
+    rows = _in_group(rows, prefix + target.group)
+    rows = [row for row in rows if row["peer"] in target.peers and target.covers(row["data"])]
+    by_job: dict[str, list[float]] = {}
+    for row in rows:
+        if row["ratio"]:
+            by_job.setdefault(row["name"].rpartition("/")[0], []).append(float(row["ratio"]))
+    ratios = [min(one) for one in by_job.values()]
+    figures = [_three_digits(pick(ratios)) if ratios else "-" for pick in (min, median)]
+    return [_count_met(rows) if rows else "-", *figures]
+
+
+def _count_met(rows: list[Stored]) -> str:
+    return f"{sum(row['verdict'] == 'met' for row in rows)} of {len(rows)}"
+
+
+def _in_group(rows: list[Stored], group: str) -> list[Stored]:
+    return [row for row in rows if row["name"].startswith(f"{group}/")]
+
+
+def _sections(rows: list[Stored], prefix: str, heading: str) -> list[str]:
+    parts = []
+    for group, (title, columns) in SECTIONS.items():
+        if members := _in_group(rows, prefix + group):
+            lines = [[cell(row) for cell in columns.values()] for row in members]
+            parts += [f"{heading} {title}", _table(list(columns), lines)]
+    return parts
+
+
+def _table(header: list[str], lines: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *lines])
 
 
 def _text(*keys: str) -> Columns:

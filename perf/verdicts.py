@@ -27,40 +27,61 @@ def judge(case: Case, ours: Measurement | str, other: Measurement | str) -> Row:
     }
     if isinstance(ours, str):
         return row | {"verdict": f"ours {ours}"}
-    row |= _figures("ours", case.ours, ours)
     if isinstance(other, str):
-        return row | {"verdict": other}
-    row |= _figures("other", case.other, other)
+        return row | _figures("ours", case.ours, ours, len(ours.scores)) | {"verdict": other}
+    n_seeds = min(len(ours.scores), len(other.scores))
+    row |= _figures("ours", case.ours, ours, n_seeds)
+    row |= _figures("other", case.other, other, n_seeds)
+    if case.other.engine != case.ours.engine:
+        y = _labels(case.ours, ours)
+        row["auc_noise"] = auc_noise(y, ours.scores[:n_seeds], other.scores[:n_seeds])
     ratio = _cost(case.other, other) / _cost(case.ours, ours)
-    is_against_peer = case.other.engine != case.ours.engine
     misses = {
         "time": ratio > case.target if case.is_ceiling else ratio < case.target,
         "memory": other.peak_mib > case.max_mib,
-        "AUC": is_against_peer and _is_lower(_labels(case.ours, ours), ours.scores, other.scores),
+        "AUC": row["other_auc"] - row["ours_auc"] > row.get("auc_noise", np.inf),
     }
     missed = ", ".join(what for what, is_missed in misses.items() if is_missed)
     return row | {"ratio": ratio, "verdict": f"missed ({missed})" if missed else "met"}
 
 
-def judge_command(name: str, line: str, seconds: float, limit: float) -> Row:
-    return {
-        "name": name,
-        "method": f"`ensembench {line}`",
-        "seconds": seconds,
-        "target": f"< {limit:g}",
-        "verdict": "met" if seconds < limit else "missed (time)",
-    }
+def judge_command(name: str, line: str, seconds: float | None, limit: float) -> Row:
+    """`seconds` is None if the command failed."""
+    row = {"name": name, "method": f"`ensembench {line}`", "target": f"< {limit:g}"}
+    if seconds is None:
+        return row | {"verdict": "failed"}
+    return row | {"seconds": seconds, "verdict": "met" if seconds < limit else "missed (time)"}
 
 
-def _figures(side: str, job: Job, measured: Measurement) -> Row:
+def auc_noise(y: NDArray, ours: NDArray, theirs: NDArray) -> float:
+    """The widest gap in mean AUC that the luck of the test rows and of the seeds can explain.
+
+    Both sides' scores are (seeds, test rows).
+    """
+
+    def gaps(rows: NDArray) -> NDArray:
+        return _aucs(y[rows], theirs[:, rows]) - _aucs(y[rows], ours[:, rows])
+
+    generator = np.random.default_rng(0)
+    samples = (generator.integers(len(y), size=len(y)) for _ in range(50))
+    from_rows = np.var([gaps(rows).mean() for rows in samples], ddof=1)
+    from_seeds = gaps(np.arange(len(y))).var(ddof=1) / len(ours)
+    return float(NOISE_WIDTH * np.sqrt(from_rows + from_seeds))
+
+
+def _aucs(y: NDArray, scores: NDArray) -> NDArray[np.float64]:
+    return np.array([auc(y, one) for one in scores])
+
+
+def _figures(side: str, job: Job, measured: Measurement, n_seeds: int) -> Row:
     measured = _per_unit(job, measured)
     figures = {
         "version": measured.version,
-        "runs": measured.runs,
+        "runs": len(measured.scores),
         "fit": measured.fit,
         "predict": measured.predict,
         "mib": measured.peak_mib,
-        "auc": auc(_labels(job, measured), measured.scores),
+        "auc": _aucs(_labels(job, measured), measured.scores[:n_seeds]).mean(),
     }
     return {f"{side}_{key}": value for key, value in figures.items()}
 
@@ -89,15 +110,4 @@ def _cost(job: Job, measured: Measurement) -> float:
 
 def _labels(job: Job, measured: Measurement) -> NDArray[np.int64]:
     table = split(job.data)
-    return table.y[table.n_train :][: len(measured.scores)]
-
-
-def _is_lower(y: NDArray, ours: NDArray, theirs: NDArray) -> bool:
-    """Whether our AUC is lower beyond noise, by a paired bootstrap of the test rows."""
-    gap = auc(y, theirs) - auc(y, ours)
-    if gap <= 0:
-        return False
-    generator = np.random.default_rng(0)
-    samples = (generator.integers(len(y), size=len(y)) for _ in range(50))
-    gaps = [auc(y[rows], theirs[rows]) - auc(y[rows], ours[rows]) for rows in samples]
-    return bool(gap > NOISE_WIDTH * np.std(gaps))
+    return table.y[table.n_train :][: measured.scores.shape[1]]

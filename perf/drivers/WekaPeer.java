@@ -32,7 +32,10 @@ public class WekaPeer {
         int nTrain = number("n_train");
         System.out.println("Weka " + Version.VERSION + " on Java " + Runtime.version().feature());
         for (Scanner requests = new Scanner(System.in); requests.hasNextInt(); ) {
-            Instances train = new Instances(rows, 0, requests.nextInt());
+            for (String key : new String[] {"seed", "n_rows", "members", "subspaces"}) {
+                settings.put(key, requests.next());
+            }
+            Instances train = new Instances(rows, 0, number("n_rows"));
             ByteBuffer scores = ByteBuffer.allocate(8 * (rows.numInstances() - nTrain));
             scores.order(ByteOrder.nativeOrder());
             Classifier ensemble = makeEnsemble();

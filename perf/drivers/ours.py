@@ -1,6 +1,7 @@
 """The driver for ensembench's estimators."""
 
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from serving import Fit, Predict, Settings, fitting, serve
 
 from ensembench import algorithms
+from ensembench.algorithms.jit import on_compile
 
 MEMBERS_PER_BAG = 20  # as with the estimator's defaults
 
@@ -19,7 +21,11 @@ def make_estimator(settings: Settings) -> Any:
         "n_jobs": 2 if settings.variant == "2 threads" else 1,
     }
     committee = {"bootstrap": bool(settings.bootstrap), "max_features": settings.n_drawn}
-    tree = {"criterion": settings.criterion, "min_samples_split": settings.min_split}
+    tree = {
+        "criterion": settings.criterion,
+        "nominal": settings.nominal,
+        "min_samples_split": settings.min_split,
+    }
     match settings.method:
         case "gam":
             return algorithms.GAMClassifier()
@@ -33,8 +39,7 @@ def make_estimator(settings: Settings) -> Any:
         case "bes_oob":
             n_bags = settings.members // MEMBERS_PER_BAG
             return algorithms.BaggingEnsembleSelectionClassifier(n_bags=n_bags, **shared)
-    nominal = "branches" if settings.method == "voting" else "dummies"
-    return algorithms.TreeEnsembleClassifier(nominal=nominal, **committee, **tree, **shared)
+    return algorithms.TreeEnsembleClassifier(fusion=settings.fusion, **committee, **tree, **shared)
 
 
 def selecting(settings: Settings) -> Fit:
@@ -54,17 +59,22 @@ def sweeping(estimator: Any) -> Fit:
     return lambda X, y: lambda rows: estimator.fit_predict_sizes(X, y, rows, sizes)[-1].proba[:, 1]
 
 
+def make_fit(settings: Settings) -> Fit:
+    if settings.method == "es":
+        return selecting(settings)
+    return (sweeping if settings.variant == "sweep" else fitting)(make_estimator(settings))
+
+
 def main() -> None:
     settings = Settings.from_arguments()
+    on_compile(Path(settings.scores).with_name("compiled").touch)
     X, y = settings.read()
     if nominal := {column: n for column, n in enumerate(settings.n_levels) if n}:
         X = pd.DataFrame(X)
         for column, n_levels in nominal.items():
             X[column] = pd.Categorical.from_codes(X[column].astype(int), range(n_levels))
-    as_fit = sweeping if settings.variant == "sweep" else fitting
-    fit = selecting(settings) if settings.method == "es" else as_fit(make_estimator(settings))
     versions = f"ensembench {version('ensembench')} on Numba {version('numba')}"
-    serve(settings, versions, fit, X, y)
+    serve(settings, versions, make_fit, X, y)
 
 
 if __name__ == "__main__":

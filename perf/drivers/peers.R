@@ -47,7 +47,8 @@ test <- X[-seq_len(number("n_train")), ]
 cat(sprintf("%s %s on R %s\n", package, packageVersion(package), getRversion()))
 requests <- file("stdin", "r")
 while (length(request <- readLines(requests, 1))) {
-  rows <- seq_len(as.integer(request))
+  settings[c("seed", "n_rows", "members", "subspaces")] <- strsplit(request, " ")[[1]]
+  rows <- seq_len(number("n_rows"))
   train <- X[rows, ]
   set.seed(number("seed"))
   start <- cpu_seconds()

@@ -1,12 +1,16 @@
 """The driver for the Python peers. Each imports only its own library, which keeps memory apart."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from serving import Fit, Predict, Settings, fitting, serve
+
+N_SPLINES = 12
 
 
 def scikit_learn(settings: Settings) -> Fit:
@@ -66,9 +70,13 @@ def pygam(settings: Settings) -> Fit:
 
     subspaces = [np.array(one.split(","), int) for one in settings.subspaces.split(";")]
 
-    def fit_member(X: NDArray, y: NDArray) -> Any:
+    penalties = _penalties_for_df_4(replace(settings, seed=0, members=0, subspaces=""))
+
+    def fit_member(X: NDArray, y: NDArray, columns: NDArray) -> Any:
         terms = [
-            SplineTerm(index, n_splines=12) if len(np.unique(column)) >= 4 else LinearTerm(index)
+            SplineTerm(index, N_SPLINES, lam=penalties[columns[index]])
+            if len(np.unique(column)) >= 4
+            else LinearTerm(index)
             for index, column in enumerate(X.T)
         ]
         return LogisticGAM(TermList(*terms), callbacks=[]).fit(X, y)
@@ -78,10 +86,28 @@ def pygam(settings: Settings) -> Fit:
         members = []
         for columns in subspaces:
             rows = generator.integers(len(y), size=len(y)) if settings.bootstrap else slice(None)
-            members.append((fit_member(X[:, columns][rows], y[rows]), columns))
+            members.append((fit_member(X[:, columns][rows], y[rows], columns), columns))
         return lambda rows: sum(gam.predict_proba(rows[:, columns]) for gam, columns in members)
 
     return fit
+
+
+@cache
+def _penalties_for_df_4(settings: Settings) -> list[float]:
+    """pygam takes no df, so each column's penalty is found outside the clock."""
+    from pygam.terms import SplineTerm
+
+    X, y = (one[: settings.n_train] for one in settings.read())
+    candidates = np.logspace(-4, 6, 101)
+    penalties = []
+    for column in range(X.shape[1]):
+        spline = SplineTerm(column, N_SPLINES, lam=1.0).compile(X)
+        basis = spline.build_columns(X)
+        gram = y.var() * (basis.T @ basis).toarray()  # with the weights of the intercept alone
+        penalised = gram + candidates[:, None, None] * spline.build_penalties().toarray()
+        df = np.trace(np.linalg.pinv(penalised, hermitian=True) @ gram, axis1=1, axis2=2) - 1
+        penalties.append(float(candidates[np.abs(df - 4).argmin()]))
+    return penalties
 
 
 def autogluon(settings: Settings) -> Fit:
@@ -89,7 +115,8 @@ def autogluon(settings: Settings) -> Fit:
     from autogluon.core.models.greedy_ensemble.ensemble_selection import EnsembleSelection
 
     def fit(predictions: NDArray, y: NDArray) -> Predict:
-        selection = EnsembleSelection(settings.members, "binary", roc_auc)
+        ties = np.random.RandomState(settings.seed)
+        selection = EnsembleSelection(settings.members, "binary", roc_auc, random_state=ties)
         selection.fit(list(np.ascontiguousarray(predictions.T)), y)
         return lambda rows: rows @ selection.weights_
 
@@ -125,7 +152,7 @@ def main() -> None:
         return
     X, y = settings.read()
     X = X.astype(dtype, copy=False)
-    serve(settings, installed, make_fit(settings), X, y)
+    serve(settings, installed, make_fit, X, y)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """The drivers' side of the exchange that measure.py describes. It needs only NumPy."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,8 +21,6 @@ class Settings:
     engine: str
     method: str
     variant: str
-    members: int
-    seed: int
     data: str
     scores: str
     n_train: int
@@ -29,8 +28,13 @@ class Settings:
     bootstrap: int
     n_drawn: int
     criterion: str
+    nominal: str
+    fusion: str
     min_split: int
-    subspaces: str
+    # These come with each request.
+    seed: int = 0
+    members: int = 0
+    subspaces: str = ""
 
     @classmethod
     def from_arguments(cls) -> Self:
@@ -38,6 +42,7 @@ class Settings:
         typed: dict[str, Any] = {
             field.name: (int if field.type is int else str)(given[field.name])
             for field in fields(cls)
+            if field.name in given
         }
         return cls(**typed)
 
@@ -60,18 +65,25 @@ def fitting(estimator: Any) -> Fit:
     return fit
 
 
-def serve(settings: Settings, version: str, fit: Fit, X: Any, y: NDArray) -> None:
+def serve(
+    settings: Settings, version: str, make_fit: Callable[[Settings], Fit], X: Any, y: NDArray
+) -> None:
     clock = time.perf_counter if "thread" in settings.variant else time.process_time
     batches = [X[settings.n_train :]]
     if settings.variant == "one row":
         batches = [batches[0][row : row + 1] for row in range(N_SINGLE_ROWS)]
     print(version, flush=True)
-    for n_rows in map(int, sys.stdin):
+    for seed, n_rows, members, subspaces in map(str.split, sys.stdin):
+        run = replace(settings, seed=int(seed), members=int(members), subspaces=subspaces)
+        train = slice(int(n_rows))
         with redirect_stdout(sys.stderr):
+            fit = make_fit(run)
             start = clock()
-            predict = fit(X[:n_rows], y[:n_rows])
+            predict = fit(X[train], y[train])
             fitted = clock()
             scores = [predict(batch) for batch in batches]
             end = clock()
+        del fit, predict  # or two models would count towards the peak memory
         np.concatenate(scores).astype(np.float64).tofile(settings.scores)
         print(fitted - start, end - fitted, flush=True)
+    os._exit(0)  # tearing down the imports would add most of a minute to the whole comparison

@@ -14,28 +14,69 @@ ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
-def compare(folder, pattern):
-    """The verdict by peer, on a machine with neither R nor Java."""
+def compare(folder, pattern, status=0, **environment):
+    """The rows by peer, on a machine with no programs but those in the folder."""
     shutil.copytree(ROOT / "perf", folder / "perf", ignore=shutil.ignore_patterns("results.csv"))
     (folder / "docs").mkdir()
     shutil.copy(ROOT / "docs/speed.md", folder / "docs")
     command = [sys.executable, folder / "perf/compare.py", "--only", pattern]
-    subprocess.run(command, env=os.environ | {"PATH": ""}, check=True)
+    finished = subprocess.run(command, env=os.environ | {"PATH": str(folder)} | environment)
+    assert finished.returncode == status
     rows = csv.DictReader((folder / "perf/results.csv").read_text("utf-8").splitlines())
-    return {row["peer"]: row["verdict"] for row in rows}
+    return {row["peer"]: row for row in rows}
+
+
+def verdicts(rows):
+    return {peer: row["verdict"] for peer, row in rows.items()}
+
+
+def write_program(path, script):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
 
 
 def test_peers_that_are_not_installed_are_shown_as_absent(tmp_path):
-    verdicts = compare(tmp_path, "forests/bagging/small/")
-    assert verdicts == dict.fromkeys(["scikit-learn", "Weka", "R", "LightGBM", "intelex"], "absent")
+    write_program(tmp_path / "javac", "exit 1")
+    rows = compare(tmp_path, "^forests/bagging/small/", WEKA_JAR=str(tmp_path / "none.jar"))
+    peers = ["scikit-learn", "Weka", "R", "LightGBM", "intelex"]
+    assert verdicts(rows) == dict.fromkeys(peers, "absent")
     assert (tmp_path / "docs/speed.md").read_text("utf-8").count("| absent |") == 5
 
 
 def test_a_missing_package_leaves_the_other_peers_measured(tmp_path):
-    python = tmp_path / ".venv-peers/bin/python"  # ours, which has scikit-learn and no intelex
-    python.parent.mkdir(parents=True)
-    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
-    python.chmod(0o755)
-    verdicts = compare(tmp_path, "forests/bagging/small/100/(scikit-learn|intelex)")
-    assert verdicts["intelex"] == "absent"
-    assert verdicts["scikit-learn"].startswith(("met", "missed"))
+    # Our own Python has scikit-learn and no intelex.
+    write_program(tmp_path / ".venv-peers/bin/python", f'exec "{sys.executable}" "$@"')
+    rows = compare(tmp_path, "^forests/bagging/small/100/(scikit-learn|intelex)")
+    assert rows["intelex"]["verdict"] == "absent"
+    assert rows["scikit-learn"]["verdict"].startswith(("met", "missed"))
+
+
+def test_broken_peers_fail_the_command_once_the_other_rows_are_done(tmp_path):
+    for program in ("javac", "Rscript"):
+        write_program(tmp_path / program, "exit 1")
+    jar = tmp_path / "weka.jar"
+    jar.touch()
+    pattern = "^forests/bagging/small/100/(Weka|R|intelex)"
+    rows = compare(tmp_path, pattern, status=1, WEKA_JAR=str(jar))
+    assert verdicts(rows) == {"Weka": "failed", "R": "failed", "intelex": "absent"}
+
+
+def test_a_slow_peer_gets_a_seed_for_each_run_and_its_median_time(tmp_path):
+    # It claims 90, 10 and 20 seconds for seeds 0, 1 and 2, and ranks the test rows perfectly.
+    peer = tmp_path / "peer.py"
+    peer.write_text(f"""
+import sys
+sys.path.insert(0, {str(ROOT / "perf/drivers")!r})
+from serving import Settings
+settings = Settings.from_arguments()
+print("stand-in", flush=True)
+for line in sys.stdin:
+    settings.read()[1][settings.n_train:].astype(float).tofile(settings.scores)
+    print([90, 10, 20][int(line.split()[0])], 0, flush=True)
+""")
+    write_program(tmp_path / "Rscript", f'shift; exec "{sys.executable}" -B "{peer}" "$@"')
+    row = compare(tmp_path, "^forests/bagging/small/100/R")["R"]
+    assert (row["other_runs"], row["other_fit"], row["verdict"]) == ("3", "20", "missed (AUC)")
+    page = (tmp_path / "docs/speed.md").read_text("utf-8")
+    assert "| R, LightGBM, intelex | ≥ 2 | 0 of 1 |" in page
