@@ -1,91 +1,149 @@
-"""Products and Cholesky solves for matrices of tens to hundreds of rows.
+"""Products and Cholesky solves for matrices of tens to hundreds of columns.
 
-At these sizes plain register-tiled loops keep up with BLAS, and unlike BLAS they give the same
-bits whatever its thread count. Work goes in tiles of 3 x 3 over lengths rounded up to LANES, so
-every matrix needs MARGIN spare rows and columns. Unsigned indices let the loops vectorise.
+At these sizes register-tiled loops keep up with BLAS, and unlike BLAS they give the same bits
+whatever its thread count. Work goes in quads, so every length needs room up to padded(length),
+which must hold zeros. A symmetric matrix is its upper triangle, in bands of four rows.
 """
 
 import numpy as np
-from numba import uint64
 
+from ensembench.algorithms.gam.quad import (
+    LANES,
+    Quad,
+    cell,
+    fma,
+    load,
+    padded,
+    quad,
+    store,
+    transposed,
+    zeros,
+)
 from ensembench.algorithms.jit import inner_kernel
 
-LANES = 4
-MARGIN = 8
-# An inner kernel with these flags must be inlined. Otherwise the process that compiles it calls
-# another copy than the one that is cached, and the two round differently.
-FAST = {"reassoc", "contract", "nsz", "arcp"}
+Block = tuple[Quad, Quad, Quad, Quad]  # four rows of four
+Triple = tuple[Quad, Quad, Quad]
 
 
 @inner_kernel
-def padded(length: int) -> int:
-    return (length + LANES - 1) // LANES * LANES
+def band_product(
+    a: np.ndarray, length: int, i: int, end: int, sign: float, adds: bool, out: np.ndarray
+) -> None:
+    """Set out[i : i + 4, i:end] to that part of sign * a[:length].T @ a[:length], or add it."""
+    for j in range(i, end, 3 * LANES):
+        # A constant width lets the compiler drop the quads that a tile does not need.
+        if j + 2 * LANES < end:
+            _tile(a, length, i, j, np.int64(3), sign, adds, out)
+        elif j + LANES < end:
+            _tile(a, length, i, j, np.int64(2), sign, adds, out)
+        else:
+            _tile(a, length, i, j, np.int64(1), sign, adds, out)
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
-def _tile(a: np.ndarray, row: int, other: int, length: int) -> tuple[float, ...]:
-    """The nine dot products of rows `row`.. and `other`.. of `a`, three of each."""
-    i0, i1, i2 = uint64(row), uint64(row + 1), uint64(row + 2)
-    j0, j1, j2 = uint64(other), uint64(other + 1), uint64(other + 2)
-    s00 = s01 = s02 = s10 = s11 = s12 = s20 = s21 = s22 = 0.0
-    for k in range(uint64(length)):
-        x0, x1, x2 = a[i0, k], a[i1, k], a[i2, k]
-        y0, y1, y2 = a[j0, k], a[j1, k], a[j2, k]
-        s00, s01, s02 = s00 + x0 * y0, s01 + x0 * y1, s02 + x0 * y2
-        s10, s11, s12 = s10 + x1 * y0, s11 + x1 * y1, s12 + x1 * y2
-        s20, s21, s22 = s20 + x2 * y0, s21 + x2 * y1, s22 + x2 * y2
-    return s00, s01, s02, s10, s11, s12, s20, s21, s22
-
-
-@inner_kernel(fastmath=FAST, forceinline=True)
-def add_gram(a: np.ndarray, first: int, last: int, length: int, out: np.ndarray) -> None:
-    """Add a[:, :length] @ a[:, :length].T to the lower triangle of out[first:last, first:last].
-
-    `a` must be zero from `length` to padded(length). Up to two rows of `out` past `last` are
-    spoilt.
-    """
-    for i in range(first, last, 3):
-        for j in range(first, i + 1, 3):
-            sums = _tile(a, i, j, padded(length))
-            for k in range(9):
-                out[uint64(i + k // 3), uint64(j + k % 3)] += sums[k]
+@inner_kernel(forceinline=True)
+def _tile(
+    a: np.ndarray, length: int, i: int, j: int, width: int, sign: float, adds: bool, out: np.ndarray
+) -> None:
+    """Four rows of `width` quads. Twelve sums and their factors just fit the registers."""
+    s0 = s1 = s2 = s3 = (zeros(), zeros(), zeros())
+    second, third = j + LANES * (width > 1), j + LANES * (width - 1)
+    for k in range(length):
+        right = load(a, (k, j)), load(a, (k, second)), load(a, (k, third))
+        s0 = _add_multiple(s0, cell(a, (k, i)), right)
+        s1 = _add_multiple(s1, cell(a, (k, i + 1)), right)
+        s2 = _add_multiple(s2, cell(a, (k, i + 2)), right)
+        s3 = _add_multiple(s3, cell(a, (k, i + 3)), right)
+    for part in range(width):
+        at = j + LANES * part
+        for row in range(LANES):
+            before = load(out, (i + row, at)) if adds else zeros()
+            store(
+                out, (i + row, at), fma(sign, (s0[part], s1[part], s2[part], s3[part])[row], before)
+            )
 
 
 @inner_kernel
-def clear(a: np.ndarray, size: int) -> None:
-    """Zero the part of `a` that a lower triangle of this size touches."""
-    for i in range(uint64(size + 2)):
-        for j in range(uint64(i + 5)):
-            a[i, j] = 0.0
+def _add_multiple(sums: Triple, a: float, b: Triple) -> Triple:
+    return fma(a, b[0], sums[0]), fma(a, b[1], sums[1]), fma(a, b[2], sums[2])
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
-def cholesky(a: np.ndarray, size: int, tolerance: float, low: np.ndarray) -> None:
-    """Factor the lower triangle of a[:size, :size] into `low`, with the diagonal inverted.
+@inner_kernel
+def four_rows(a: np.ndarray, rows: np.ndarray, i: int, j: int) -> Block:
+    """a[rows[i : i + 4], j : j + 4]."""
+    return (
+        load(a, (cell(rows, i), j)),
+        load(a, (cell(rows, i + 1), j)),
+        load(a, (cell(rows, i + 2), j)),
+        load(a, (cell(rows, i + 3), j)),
+    )
 
-    A row that is a combination of earlier rows, to within `tolerance` of its diagonal, gets a
-    zero column: `solve` then gives it the coefficient zero.
+
+@inner_kernel
+def add_mixture(start: Quad, amounts: Quad, block: Block) -> Quad:
+    """start + amounts @ block."""
+    start = fma(amounts[1], block[1], fma(amounts[0], block[0], start))
+    return fma(amounts[3], block[3], fma(amounts[2], block[2], start))
+
+
+@inner_kernel
+def four_dots(a: np.ndarray, rows: np.ndarray, i: int, first: int, end: int, v: np.ndarray) -> Quad:
+    """a[rows[i : i + 4], first:end] @ v[first:end]."""
+    s0 = s1 = s2 = s3 = zeros()
+    for j in range(first, end, LANES):
+        block, factor = four_rows(a, rows, i, j), load(v, j)
+        s0, s1 = fma(block[0], factor, s0), fma(block[1], factor, s1)
+        s2, s3 = fma(block[2], factor, s2), fma(block[3], factor, s3)
+    s0, s1, s2, s3 = transposed(s0, s1, s2, s3)
+    return (s0 + s1) + (s2 + s3)
+
+
+@inner_kernel
+def add_four_rows(
+    a: np.ndarray, rows: np.ndarray, i: int, first: int, end: int, amounts: Quad, out: np.ndarray
+) -> None:
+    """out[first:end] += amounts @ a[rows[i : i + 4], first:end]."""
+    for j in range(first, end, LANES):
+        store(out, j, add_mixture(load(out, j), amounts, four_rows(a, rows, i, j)))
+
+
+@inner_kernel
+def clear(v: np.ndarray, size: int) -> None:
+    for j in range(0, size, LANES):
+        store(v, j, zeros())
+
+
+@inner_kernel
+def cholesky(a: np.ndarray, size: int, tolerance: float) -> None:
+    """Overwrite a[:size, :size] with U such that U'U = a, with the diagonal inverted.
+
+    A column that is a combination of earlier ones, to within `tolerance` of its diagonal, gets a
+    zero row: `solve` then gives it the coefficient zero.
     """
-    clear(low, size)
-    for j in range(0, size, 3):
-        j0, j1, j2 = uint64(j), uint64(j + 1), uint64(j + 2)
-        length = padded(j)  # the excess meets entries that are still zero
-        s = _tile(low, j, j, length)
-        d0 = _inverse_root(a[j0, j0] - s[0], tolerance * a[j0, j0])
-        l10, l20 = (a[j1, j0] - s[3]) * d0, (a[j2, j0] - s[6]) * d0
-        d1 = _inverse_root(a[j1, j1] - s[4] - l10 * l10, tolerance * a[j1, j1])
-        l21 = (a[j2, j1] - s[7] - l20 * l10) * d1
-        d2 = _inverse_root(a[j2, j2] - s[8] - l20 * l20 - l21 * l21, tolerance * a[j2, j2])
-        for i in range(j + 3, size, 3):
-            s = _tile(low, i, j, length)
-            for k in range(3):
-                row = uint64(i + k)
-                x0 = (a[row, j0] - s[3 * k]) * d0
-                x1 = (a[row, j1] - s[3 * k + 1] - x0 * l10) * d1
-                low[row, j0], low[row, j1] = x0, x1
-                low[row, j2] = (a[row, j2] - s[3 * k + 2] - x0 * l20 - x1 * l21) * d2
-        low[j0, j0], low[j1, j1], low[j2, j2] = d0, d1, d2
-        low[j1, j0], low[j2, j0], low[j2, j1] = l10, l20, l21
+    for i in range(0, size, LANES):
+        i1, i2, i3 = i + 1, i + 2, i + 3
+        before = cell(a, (i, i)), cell(a, (i1, i1)), cell(a, (i2, i2)), cell(a, (i3, i3))
+        band_product(a, i, i, size, -1.0, np.bool_(True), a)
+        r0, r1, r2, r3 = load(a, (i, i)), load(a, (i1, i)), load(a, (i2, i)), load(a, (i3, i))
+        d0 = _inverse_root(r0[0], tolerance * before[0])
+        r0 *= d0
+        r1 = fma(-r0[1], r0, r1)
+        d1 = _inverse_root(r1[1], tolerance * before[1])
+        r1 *= d1
+        r2 = fma(-r1[2], r1, fma(-r0[2], r0, r2))
+        d2 = _inverse_root(r2[2], tolerance * before[2])
+        r2 *= d2
+        pivot = r3[3] - r0[3] * r0[3] - r1[3] * r1[3] - r2[3] * r2[3]
+        d3 = _inverse_root(pivot, tolerance * before[3])
+        for j in range(i, size, LANES):
+            u0 = load(a, (i, j)) * d0
+            u1 = fma(-r0[1], u0, load(a, (i1, j))) * d1
+            u2 = fma(-r1[2], u1, fma(-r0[2], u0, load(a, (i2, j)))) * d2
+            u3 = fma(-r2[3], u2, fma(-r1[3], u1, fma(-r0[3], u0, load(a, (i3, j))))) * d3
+            store(a, (i, j), u0)
+            store(a, (i1, j), u1)
+            store(a, (i2, j), u2)
+            store(a, (i3, j), u3)
+        a[i, i], a[i1, i1], a[i2, i2], a[i3, i3] = d0, d1, d2, d3
 
 
 @inner_kernel
@@ -93,23 +151,22 @@ def _inverse_root(pivot: float, least: float) -> float:
     return 1.0 / np.sqrt(pivot) if pivot > abs(least) else 0.0
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
-def solve(low: np.ndarray, size: int, x: np.ndarray) -> None:
-    """Overwrite x[:size] with the solution of the system that `cholesky` factored."""
-    for i in range(uint64(size)):
-        x[i] = (x[i] - dot(low, i, x, i)) * low[i, i]
-    for back in range(size):
-        row = uint64(size - 1 - back)
-        x[row] *= low[row, row]
-        found = x[row]
-        for j in range(row):
-            x[j] -= found * low[row, j]
-
-
-@inner_kernel(fastmath=FAST, forceinline=True)
-def dot(a: np.ndarray, row: int, x: np.ndarray, length: int) -> float:
-    """a[row, :length] @ x[:length], for unsigned `row` and `length`."""
-    total = 0.0
-    for k in range(length):
-        total += a[row, k] * x[k]
-    return total
+@inner_kernel
+def solve(u: np.ndarray, every: np.ndarray, size: int, x: np.ndarray) -> None:
+    """Overwrite x[:size] with the solution of what `cholesky` factored. `every` is 0, 1, 2..."""
+    for i in range(0, size, LANES):
+        (r0, r1, r2, r3), b = four_rows(u, every, i, i), load(x, i)
+        x0 = b[0] * r0[0]
+        x1 = (b[1] - x0 * r0[1]) * r1[1]
+        x2 = (b[2] - x0 * r0[2] - x1 * r1[2]) * r2[2]
+        x3 = (b[3] - x0 * r0[3] - x1 * r1[3] - x2 * r2[3]) * r3[3]
+        store(x, i, quad(x0, x1, x2, x3))
+        add_four_rows(u, every, i, i + LANES, size, quad(-x0, -x1, -x2, -x3), x)
+    for i in range(padded(size) - LANES, -1, -LANES):
+        r0, r1, r2, r3 = four_rows(u, every, i, i)
+        b = load(x, i) - four_dots(u, every, i, i + LANES, size, x)
+        x3 = b[3] * r3[3]
+        x2 = (b[2] - x3 * r2[3]) * r2[2]
+        x1 = (b[1] - x3 * r1[3] - x2 * r1[2]) * r1[1]
+        x0 = (b[0] - x3 * r0[3] - x2 * r0[2] - x1 * r0[1]) * r0[0]
+        store(x, i, quad(x0, x1, x2, x3))

@@ -12,6 +12,7 @@ from ensembench.algorithms.blend import Blend, Ensemble
 from ensembench.algorithms.committee import Committee
 from ensembench.algorithms.gam.library import MAX_DF, DegreesOfFreedom, GAMLibrary
 from ensembench.algorithms.gam.pygam_library import PygamLibrary
+from ensembench.algorithms.gam.sample import hash_rows
 from ensembench.algorithms.library import Library
 from ensembench.algorithms.sampling import MAX_FEATURES_CONSTRAINT, MaxFeatures
 from ensembench.algorithms.table import Table
@@ -42,11 +43,11 @@ class GAMClassifier(TableClassifier):
 
     def _fit_binary(self, table: Table, y: NDArray[np.int64], weights: NDArray) -> Ensemble:
         # A separable fit magnifies rounding, so rows go in an order of their own.
-        patterns = np.column_stack([table.values, y])
-        order = patterns.view(f"V{patterns[0].nbytes}").ravel().argsort()
+        order = hash_rows(table.values.view(np.uint32), y).argsort()
         # The stopping rule expects counts of whole rows, and working weights must not underflow.
         counts = np.maximum(weights[order] / min(weights.max(), 1.0), 1e-100)
-        grower = GAMLibrary(self.df, None).prepare(table.rows(order), y[order], counts)
+        uneven = None if (counts == 1).all() else counts  # plain sorts are faster
+        grower = GAMLibrary(self.df, None).prepare(table.rows(order), y[order], uneven)
         members = grower.fit(np.arange(grower.n_columns, dtype=np.int32)[None], counts[None])
         return Ensemble(members, Blend(np.zeros(1, np.int64), np.ones(1)))
 

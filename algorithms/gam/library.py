@@ -1,15 +1,17 @@
 """GAMs on random subspaces, as a library of members."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ensembench.algorithms.gam.basis import Basis
+from ensembench.algorithms.gam.basis import Basis, expand, read_lines
 from ensembench.algorithms.gam.members import GAMMembers
-from ensembench.algorithms.gam.sample import gather_terms, merge_rows
+from ensembench.algorithms.gam.sample import choose_terms, hash_rows, merge_rows
 from ensembench.algorithms.gam.scoring import local_scoring
+from ensembench.algorithms.gam.spline import FUNCTIONS_PER_DF, NO_LEVEL, Spline
 from ensembench.algorithms.library import Batch
 from ensembench.algorithms.sampling import MaxFeatures, draw_subspaces, subspace_size
 from ensembench.algorithms.table import Table, dummy_widths
@@ -17,6 +19,7 @@ from ensembench.algorithms.table import Table, dummy_widths
 DegreesOfFreedom = float | Sequence[float] | NDArray
 MAX_DF = 50
 MAX_COEFFICIENTS = 5_000  # of one member, whose fit holds a few square matrices of that side
+SIGNS = np.array([-1.0, 1.0])  # of the classes
 
 
 @dataclass(frozen=True)
@@ -32,17 +35,22 @@ class GAMLibrary:
     def prepare(
         self, table: Table, y: NDArray[np.int64], weights: NDArray | None = None
     ) -> "GAMGrower":
-        """Build the splines. Positive `weights` tell it how many rows each row stands for."""
-        df = df_per_dummy(self.df, table)
-        basis = Basis.build(table.dummies, df, weights)
-        n_columns = subspace_size(self.max_features, len(df))
-        width = 1 + int(np.sort(np.diff(basis.starts))[-n_columns:].sum())
+        """Positive `weights` tell the splines how many rows each row stands for."""
+        splines = Splines.of(table, df_per_dummy(self.df, table), weights)
+        n_columns = subspace_size(self.max_features, len(splines.df))
+        widths = np.where(
+            table.n_levels[splines.sources], 1, np.ceil(FUNCTIONS_PER_DF * splines.df)
+        )
+        width = 1 + int(np.sort(widths)[-n_columns:].sum())
+        if width > MAX_COEFFICIENTS:  # columns with few values may need less
+            widths = np.array([splines[column].width for column in range(len(widths))])
+            width = 1 + int(np.sort(widths)[-n_columns:].sum())
         if width > MAX_COEFFICIENTS:
             raise ValueError(
                 f"A GAM on {n_columns:,} of these columns has up to {width:,} coefficients, and "
                 f"the limit is {MAX_COEFFICIENTS:,}: use fewer columns or a lower df."
             )
-        return GAMGrower(basis, basis.expand(table.dummies), y, n_columns, width)
+        return GAMGrower(splines, y, n_columns, width)
 
 
 def df_per_dummy(df: DegreesOfFreedom, table: Table) -> NDArray[np.float64]:
@@ -56,15 +64,45 @@ def df_per_dummy(df: DegreesOfFreedom, table: Table) -> NDArray[np.float64]:
 
 
 @dataclass(frozen=True)
+class Splines:
+    """Each dummy-coded column's spline, built when a member first draws the column.
+
+    A spline depends on its column alone, so it does no harm if two threads build it at once.
+    """
+
+    table: Table
+    weights: NDArray | None
+    df: NDArray[np.float64]  # of each dummy-coded column, as are the next two
+    sources: NDArray[np.int64]  # the table's column
+    levels: NDArray[np.int64]
+    built: dict[int, Spline] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, table: Table, df: NDArray[np.float64], weights: NDArray | None) -> Self:
+        widths = dummy_widths(table.n_levels)
+        sources = np.arange(len(widths)).repeat(widths)
+        levels = np.arange(len(sources)) - sources.searchsorted(sources)
+        return cls(table, weights, df, sources, np.where(widths[sources] > 1, levels, NO_LEVEL))
+
+    def __getitem__(self, column: int) -> Spline:
+        if column not in self.built:
+            source, df = int(self.sources[column]), float(self.df[column])
+            if self.table.n_levels[source]:
+                self.built[column] = Spline(source, int(self.levels[column]))
+            else:
+                self.built[column] = Spline.build(self.table.values, source, df, self.weights)
+        return self.built[column]
+
+
+@dataclass(frozen=True)
 class GAMGrower:
-    basis: Basis
-    design: NDArray[np.float32]  # (functions, rows)
+    splines: Splines
     y: NDArray[np.int64]
     n_columns: int  # of each member
     width: int  # the most functions that a member can have
 
     def grow(self, batch: Batch) -> GAMMembers:
-        subspaces = draw_subspaces(batch.seeds, len(self.basis.df), self.n_columns)
+        subspaces = draw_subspaces(batch.seeds, len(self.splines.df), self.n_columns)
         if len(batch.counts) > 1:
             return self.fit(subspaces, batch.counts)
         # On the same rows, members that drew the same columns are the same model.
@@ -73,13 +111,16 @@ class GAMGrower:
 
     def fit(self, subspaces: NDArray[np.int32], counts: NDArray) -> GAMMembers:
         """One member for each row of `subspaces`. `counts` has a row for each, or one for all."""
-        functions = np.full((len(subspaces), self.width), -1, np.int32)
-        coefficients = np.zeros(functions.shape)
-        bits, starts, signs = self.design.view(np.uint32), self.basis.starts, 2.0 * self.y - 1.0
-        for member, columns in enumerate(subspaces):
-            own_counts = counts[member % len(counts)].astype(np.float64)
-            rows, totals = merge_rows(bits, starts[columns], self.y, own_counts)
-            x, used, bounds, df = gather_terms(self.design, starts, self.basis.df, columns, rows)
-            functions[member, : len(used)] = used
-            coefficients[member, : len(used)] = local_scoring(x, bounds, df, signs[rows], totals)
-        return GAMMembers(self.basis, functions, coefficients)
+        basis = Basis.pack({one: self.splines[one] for one in set(subspaces.ravel().tolist())})
+        values, records = self.splines.table.values, basis.records
+        coefficients = np.zeros((len(subspaces), self.width))
+        for member, places in enumerate(basis.columns.searchsorted(subspaces)):
+            if member < len(counts):
+                drawn = (counts[member] > 0).nonzero()[0]
+                y, weights = self.y[drawn], counts[member][drawn].astype(np.float64)
+            lines = read_lines(values, drawn, records, places)
+            rows, totals = merge_rows(hash_rows(lines.view(np.uint32), y), weights)
+            slots, bounds, df, functions = choose_terms(lines, rows, records, places)
+            x = expand(lines, rows, records, basis.numbers, places, slots, bounds)
+            coefficients[member, functions] = local_scoring(x, bounds, df, SIGNS[y[rows]], totals)
+        return GAMMembers(basis, subspaces, coefficients)

@@ -5,7 +5,7 @@ from ensembench.algorithms.jit import inner_kernel
 SATURATED = 36.0  # probabilities stay a machine epsilon away from 0 and 1, as in R
 
 
-@inner_kernel(fastmath={"contract"}, forceinline=True)
+@inner_kernel(fastmath={"contract"})
 def lesser_probability(link: float) -> float:
     """1 / (1 + exp(|link|)), to seven digits: a Taylor series at 1/256 of it, squared 8 times."""
     t = min(abs(link), SATURATED) * (1 / 256)
@@ -15,7 +15,7 @@ def lesser_probability(link: float) -> float:
     return 1.0 / (1.0 + odds)
 
 
-@inner_kernel(fastmath={"contract"}, forceinline=True)
+@inner_kernel(fastmath={"contract"})
 def log_loss(margin: float, lesser: float) -> float:
     """log(1 + exp(-margin)), to five digits, given lesser_probability(margin)."""
     t = lesser / (2.0 - lesser)

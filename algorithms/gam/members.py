@@ -8,64 +8,100 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.gam.basis import Basis
+from ensembench.algorithms.gam.dense import four_rows
 from ensembench.algorithms.gam.link import lesser_probability
+from ensembench.algorithms.gam.quad import LANES, cell, fma, load, store, transposed, zeros
 from ensembench.algorithms.jit import kernel
 from ensembench.algorithms.table import Table
 
-ROWS_AT_ONCE = 512  # their design stays in cache for all members
+CELLS_AT_ONCE = 1 << 17  # of a design, which then stays in cache
+RUN = 4 * LANES  # rows whose log-odds stay in registers
 
 
 @dataclass(frozen=True)
 class GAMMembers:
-    """Member i's log-odds are the sum of coefficients[i] times the basis's functions[i]."""
+    """A member's coefficients are those of its columns' functions, then zeros and its intercept."""
 
     basis: Basis
-    functions: NDArray[np.int32]  # (members, most functions), ascending, then padded with -1
-    coefficients: NDArray[np.float64]  # the same shape
+    columns: NDArray[np.int32]  # (members, columns of each), dummy-coded and ascending
+    coefficients: NDArray[np.float64]  # (members, most functions)
 
     def __len__(self) -> int:
-        return len(self.functions)
+        return len(self.columns)
 
     def predict(self, table: Table) -> NDArray[np.float64]:
-        probabilities = np.empty((len(self), len(table)))
-        for first in range(0, len(table), ROWS_AT_ONCE):
-            design = self.basis.expand(table.dummies[first : first + ROWS_AT_ONCE])
-            _predict(design, self.functions, self.coefficients, first, probabilities)
-        return probabilities
+        return _to_probabilities(self._links(table, self.coefficients))
 
     def terms(self, columns: range, table: Table) -> NDArray[np.float64]:
         """What those dummy-coded columns add to the log-odds: (members that use them, rows)."""
-        first, last = self.basis.starts[[columns.start, columns.stop]]
-        members, slots = np.nonzero((self.functions >= first) & (self.functions < last))
-        own = np.zeros((len(self), last - first))
-        own[members, self.functions[members, slots] - first] = self.coefficients[members, slots]
-        return own[np.unique(members)] @ self.basis.expand(table.dummies)[first:last]
+        is_wanted = np.isin(self.columns, columns)
+        widths = self.basis.records["width"][self.basis.columns.searchsorted(self.columns)]
+        own = np.zeros_like(self.coefficients)
+        for member in range(len(self)):
+            functions = np.flatnonzero(is_wanted[member].repeat(widths[member]))
+            own[member, functions] = self.coefficients[member, functions]
+        return self._links(table, own)[own.any(axis=1)]
+
+    def _links(self, table: Table, coefficients: NDArray[np.float64]) -> NDArray[np.float64]:
+        basis, links = self.basis, np.empty((len(self), len(table)))
+        every, places = np.arange(len(basis.columns)), basis.columns.searchsorted(self.columns)
+        bounds = basis.bounds(every)
+        at_once = RUN * (1 + CELLS_AT_ONCE // (RUN * bounds[-1]))
+        for first in range(0, len(table), at_once):
+            x = basis.design(table.values[first : first + at_once], every, bounds)
+            _add_up(x, bounds, places, coefficients, first, links)
+        return links
 
     def take(self, indices: NDArray) -> Self:
-        return type(self)(self.basis, self.functions[indices], self.coefficients[indices])
+        return type(self)(self.basis, self.columns[indices], self.coefficients[indices])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        functions = np.concatenate([part.functions for part in parts])
-        return cls(parts[0].basis, functions, np.concatenate([part.coefficients for part in parts]))
+        splines = {key: one for part in parts for key, one in part.basis.splines.items()}
+        columns = np.concatenate([part.columns for part in parts])
+        coefficients = np.concatenate([part.coefficients for part in parts])
+        return cls(Basis.pack(splines), columns, coefficients)
+
+
+@kernel
+def _add_up(
+    x: NDArray, bounds: NDArray, places: NDArray, coefficients: NDArray, offset: int, out: NDArray
+) -> None:
+    """Each member's log-odds at the rows of the design `x`, into `out` from column `offset`."""
+    turned, links = np.empty((x.shape[1], RUN), np.float64), np.empty(RUN, np.float64)
+    rows = np.empty(RUN, np.int64)
+    for first in range(0, len(x), RUN):
+        for i in range(RUN):
+            rows[i] = min(first + i, len(x) - 1)
+        for j in range(0, bounds[-2], LANES):
+            for i in range(0, RUN, LANES):
+                block = transposed(*four_rows(x, rows, i, j))
+                for k in range(LANES):
+                    store(turned, (j + k, i), block[k])
+        for member in range(len(places)):
+            s0 = s1 = s2 = s3 = zeros() + coefficients[member, -1]
+            slot = 0
+            for column in range(places.shape[1]):
+                place = cell(places, (member, column))
+                for k in range(cell(bounds, place), cell(bounds, place + 1)):
+                    amount = cell(coefficients, (member, slot))
+                    s0 = fma(amount, load(turned, (k, 0)), s0)
+                    s1 = fma(amount, load(turned, (k, LANES)), s1)
+                    s2 = fma(amount, load(turned, (k, 2 * LANES)), s2)
+                    s3 = fma(amount, load(turned, (k, 3 * LANES)), s3)
+                    slot += 1
+            for k, sums in enumerate((s0, s1, s2, s3)):
+                store(links, k * LANES, sums)
+            own = out[member, offset + first :]
+            for i in range(min(RUN, len(x) - first)):
+                own[i] = links[i]
 
 
 @kernel(fastmath={"contract"})
-def _predict(
-    design: NDArray, functions: NDArray, coefficients: NDArray, first: int, out: NDArray
-) -> None:
-    n_rows = design.shape[1]
-    links = np.empty(n_rows, np.float64)
-    for member in range(len(functions)):
-        for i in range(n_rows):
-            links[i] = 0.0
-        for slot in range(functions.shape[1]):
-            if functions[member, slot] < 0:
-                break
-            function, amount = np.uint64(functions[member, slot]), coefficients[member, slot]
-            for i in range(n_rows):
-                links[i] += amount * design[function, i]
-        own = out[member, first:]
-        for i in range(n_rows):
-            lesser = lesser_probability(links[i])
-            own[i] = 1.0 - lesser if links[i] > 0.0 else lesser
+def _to_probabilities(links: NDArray) -> NDArray:
+    """Overwrites `links`."""
+    for member in range(len(links)):
+        for i in range(links.shape[1]):
+            lesser = lesser_probability(links[member, i])
+            links[member, i] = 1.0 - lesser if links[member, i] > 0.0 else lesser
+    return links

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from ensembench.algorithms.foreign import ForeignGrower, ForeignLibrary, ForeignMembers
 from ensembench.algorithms.gam.library import DegreesOfFreedom, df_per_dummy
-from ensembench.algorithms.gam.sample import MIN_DISTINCT
+from ensembench.algorithms.gam.spline import MIN_DISTINCT
 from ensembench.algorithms.library import Batch
 from ensembench.algorithms.sampling import MaxFeatures, draw_subspaces, subspace_size
 from ensembench.algorithms.table import Table

@@ -3,9 +3,11 @@
 import numpy as np
 from numba import uint64
 
-from ensembench.algorithms.gam.dense import FAST
+from ensembench.algorithms.gam.dense import four_dots
 from ensembench.algorithms.gam.link import lesser_probability, log_loss
-from ensembench.algorithms.gam.newton import Workspace, find_aliased, make_workspace, newton_step
+from ensembench.algorithms.gam.newton import find_aliased, newton_step
+from ensembench.algorithms.gam.quad import LANES, padded, store
+from ensembench.algorithms.gam.workspace import PENALTIES, Workspace, make_workspace
 from ensembench.algorithms.jit import inner_kernel, kernel
 
 MAX_STEPS = 30  # as in R
@@ -15,26 +17,26 @@ NO_CHANGE = 1e-8  # ends a separable fit, whose loss falls for ever, about where
 NEGLIGIBLE = 1e-3  # of the mean working weight: a row with less residual sits a step out
 ALLOWED_RISE = 1.01  # a step is halved if it raises the penalised loss by more
 MAX_HALVINGS = 20
+FAST = {"reassoc", "contract", "nsz", "arcp"}  # lets sums over rows vectorise
 
 
 @kernel(fastmath=FAST)
 def local_scoring(
     x: np.ndarray, bounds: np.ndarray, df: np.ndarray, signs: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
-    """Coefficients of the functions in `x` (functions, rows), for classes `signs` of +1 and -1.
+    """Coefficients of the functions in `x` (rows, functions), for classes `signs` of +1 and -1.
 
     Each step minimises the log loss plus lambda_j / 2 times the roughness of each term j, to
     second order, with lambda_j set anew so that the term keeps its df. A margin is a row's
     log-odds for its own class.
     """
-    size, n_rows = x.shape
-    work = make_workspace(size, n_rows)
-    coefficients, step = np.empty(size, np.float64), np.empty(size, np.float64)
-    every, is_aliased = np.empty(size, np.int64), np.empty(len(df), np.bool_)
-    margins, moves = np.empty(n_rows, np.float64), np.empty(n_rows, np.float64)
+    size, n_rows = bounds[-1], len(x)
+    work, is_aliased = make_workspace(bounds, n_rows), np.empty(len(df), np.bool_)
+    coefficients, step = np.empty(padded(size), np.float64), np.empty(padded(size), np.float64)
+    margins, moves = np.empty(n_rows, np.float64), np.empty(padded(n_rows), np.float64)
     weights, residuals = np.empty(n_rows, np.float64), np.empty(n_rows, np.float64)
-    for k in range(size):
-        coefficients[k], every[k] = 0.0, k
+    for k in range(len(step)):
+        coefficients[k] = 0.0
     for i in range(n_rows):
         margins[i] = moves[i] = 0.0
     loss = _evaluate(margins, moves, 0.0, counts, weights, residuals)
@@ -46,8 +48,8 @@ def local_scoring(
         count = _select_rows(signs, weights, residuals, negligible, work)
         if iteration == 0:
             find_aliased(x, bounds, count, work, is_aliased)
-        newton_step(x, every, bounds, df, is_aliased, count, coefficients, work, step)
-        change = _project(x, step, signs, weights, moves)
+        newton_step(x, bounds, df, is_aliased, count, coefficients, work, step)
+        change = _project(x, step, signs, weights, work.all_rows, moves)
 
         last, length = loss, 2.0
         allowed = ALLOWED_RISE * (loss + _roughness(coefficients, step, 0.0, work))
@@ -70,10 +72,10 @@ def local_scoring(
             margins[i] += length * moves[i]
         if change < TOLERANCE * loss + NO_CHANGE and loss < ALLOWED_RISE * last:
             break
-    return coefficients
+    return coefficients[:size]
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
+@inner_kernel(fastmath=FAST)
 def _loss_of_constant(signs: np.ndarray, counts: np.ndarray) -> float:
     positive = negative = 1e-300
     for i in range(len(signs)):
@@ -83,7 +85,7 @@ def _loss_of_constant(signs: np.ndarray, counts: np.ndarray) -> float:
     return -positive * np.log(positive / total) - negative * np.log(negative / total)
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
+@inner_kernel(fastmath=FAST)
 def _evaluate(
     margins: np.ndarray,
     moves: np.ndarray,
@@ -103,7 +105,7 @@ def _evaluate(
     return loss
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
+@inner_kernel(fastmath=FAST)
 def _select_rows(
     signs: np.ndarray,
     weights: np.ndarray,
@@ -128,31 +130,34 @@ def _select_rows(
     for i in range(slot):
         work.roots[i] = np.sqrt(work.roots[i])
         work.pulls[i] /= work.roots[i]
+    for i in range(slot, slot + uint64(LANES - 1)):
+        work.rows[i], work.roots[i], work.pulls[i] = 0, 0.0, 0.0
     return np.int64(slot)
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
+@inner_kernel(fastmath=FAST)
 def _project(
-    x: np.ndarray, step: np.ndarray, signs: np.ndarray, weights: np.ndarray, moves: np.ndarray
+    x: np.ndarray,
+    step: np.ndarray,
+    signs: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    moves: np.ndarray,
 ) -> float:
     """Set what `step` does to each margin, and return the weighted sum of squares of that."""
-    for i in range(len(moves)):
-        moves[i] = 0.0
-    for k in range(len(step)):
-        amount = step[k]
-        for i in range(len(moves)):
-            moves[i] += amount * x[k, i]
+    for i in range(0, len(x), LANES):
+        store(moves, i, four_dots(x, rows, i, np.int64(0), len(step), step))
     change = 0.0
-    for i in range(len(moves)):
+    for i in range(len(x)):
         moves[i] *= signs[i]
         change += weights[i] * moves[i] * moves[i]
     return change
 
 
-@inner_kernel(fastmath=FAST, forceinline=True)
+@inner_kernel(fastmath=FAST)
 def _roughness(coefficients: np.ndarray, step: np.ndarray, length: float, work: Workspace) -> float:
     total = 0.0
     for k in range(len(step)):
         value = coefficients[k] + length * step[k]
-        total += work.penalties[k] * value * value
+        total += work.vectors[PENALTIES, k] * value * value
     return 0.5 * total
