@@ -75,7 +75,7 @@ class AdaBoostM1Classifier(EnsembleClassifier):
             total = weights.sum()
             counts = (weights * (unit * len(y) / total) + 0.5).astype(np.int32)
             tree = grow_forest(grower.columns, counts[None], grower.units, tree_seed, rules)
-            tree = _with_hard_labels(replace(tree, on_dummies=grower.on_dummies))
+            tree = _with_hard_labels(tree)
             is_wrong = tree.predict(table)[0] != y
             error = (weights * is_wrong).sum() / total
             if not 0 < error < 0.5:

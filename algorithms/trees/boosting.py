@@ -13,7 +13,7 @@ from ensembench.algorithms.jit import kernel
 from ensembench.algorithms.library import Batch
 from ensembench.algorithms.sampling import spawn_seeds
 from ensembench.algorithms.table import Table
-from ensembench.algorithms.trees.columns import Columns, rank_columns
+from ensembench.algorithms.trees.columns import Columns, rank_table
 from ensembench.algorithms.trees.forest import NODE, ROWS_AT_ONCE, Forest, descend, make_scratch
 from ensembench.algorithms.trees.grower import grow_into
 from ensembench.algorithms.trees.scores import MAX_WEIGHT, NEWTON, Rules
@@ -37,9 +37,7 @@ class BoostingLibrary:
     breadth: float = 1.0  # columns drawn at a node, as a multiple of the square root of all
 
     def prepare(self, table: Table, y: NDArray[np.int64]) -> "BoostingGrower":
-        values = table.dummies
-        columns = rank_columns(values.T, np.zeros(values.shape[1], np.int64))
-        return BoostingGrower(self, columns, values, y)
+        return BoostingGrower(self, rank_table(table, as_dummies=True), table.values, y)
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class BoostingGrower:
 
     def _run(self, batch: Batch, member: int) -> "BoostedRuns":
         settings, counts = self.library, batch.counts_of(member)
-        n_rows, n_columns = self.values.shape
+        n_rows, n_columns = self.columns.bins.shape
         unit = MAX_WEIGHT // (2 * max(int(counts.sum()), 1))  # the integer that stands for 1
         rules = Rules(
             NEWTON,
@@ -85,7 +83,9 @@ class BoostingGrower:
             make_scratch(),
         )
         nodes.resize(starts[n_kept], refcheck=False)
-        return BoostedRuns([Forest(nodes, starts[: n_kept + 1])], np.array([intercept]))
+        return BoostedRuns(
+            [Forest(nodes, starts[: n_kept + 1], has_dummies=True)], np.array([intercept])
+        )
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class BoostedRuns:
     def predict(self, table: Table) -> NDArray[np.float64]:
         logits, scratch = np.repeat(self.intercepts[:, None], len(table), axis=1), make_scratch()
         for run, run_logits in zip(self.runs, logits, strict=True):
-            _add_leaves(run.nodes, run.starts, table.dummies, run_logits, scratch)
+            _add_leaves(run.nodes, run.starts, table.values, run_logits, scratch)
         return expit(logits)
 
     def take(self, indices: NDArray) -> Self:
@@ -120,7 +120,7 @@ def _add_leaves(
     for first in range(0, len(values), ROWS_AT_ONCE):
         block, block_logits = values[first : first + ROWS_AT_ONCE], logits[first:]
         for tree in range(len(starts) - 1):
-            descend(nodes[starts[tree] :], block, reached, scratch)
+            descend(nodes[starts[tree] :], True, block, reached, scratch)
             for row in range(len(block)):
                 block_logits[row] += reached[row]
 

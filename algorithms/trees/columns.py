@@ -10,43 +10,89 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel, kernel
+from ensembench.algorithms.table import Table, dummy_origins
 
 N_BINS = 64  # so that a set of bins is one machine word
+FEW_RANKS = 16  # up to here, a column is searched by bin even in the smallest node
 _HEAVY_SHARE = 1 / 16
+_DUMMY_STARTS = np.arange(N_BINS + 1, dtype=np.uint32).clip(max=2)
 
 
 class Columns(NamedTuple):
+    """A nominal column's ranks are its level codes."""
+
     bins: NDArray[np.uint8]  # (rows, columns)
-    ranks: NDArray[np.uint32]  # (columns, rows); of a nominal column, its level codes
-    distinct: NDArray[np.float64]  # (columns, rows): the value of each rank
+    ranks: NDArray[np.uint32]  # (rows, the columns that have over FEW_RANKS)
+    places: NDArray[np.int64]  # (columns,) where each is in `ranks`, or -1: its bins are its ranks
+    n_bins: NDArray[np.int64]  # (columns,)
     bin_starts: NDArray[np.uint32]  # (columns, N_BINS + 1): the first rank of each bin
-    all_bins: NDArray[np.uint64]  # (columns,) the set of bins in use
     wide_bins: NDArray[np.uint64]  # (columns,) the set of bins that hold several ranks
     n_levels: NDArray[np.int64]  # (columns,), 0 for a numeric column
+    sources: NDArray[np.int64]  # (columns,) the table's column that each stands for
+    marks: NDArray[np.int64]  # (columns,) the level that a dummy marks, else -1
+    distinct: NDArray[np.float64]  # (the table's columns, rows): the value of each rank
+
+
+def has_dummies(columns: Columns) -> bool:
+    return len(columns.sources) > len(columns.distinct)
+
+
+def rank_table(table: Table, *, as_dummies: bool) -> Columns:
+    """With `as_dummies`, the columns are those of `table.dummies`, which is never built."""
+    columns = rank_columns(table.values.T, table.n_levels)
+    if not (as_dummies and table.n_levels.any()):
+        return columns
+    sources, marks = dummy_origins(table.n_levels)
+    bins, is_dummy = np.zeros((len(table), len(sources)), np.uint8), marks >= 0
+    _spread(columns.bins, table.values, table.n_levels, np.flatnonzero(marks <= 0), bins)
+    return columns._replace(
+        bins=bins,
+        places=np.where(is_dummy, -1, columns.places[sources]),
+        n_bins=np.where(is_dummy, 2, columns.n_bins[sources]),
+        bin_starts=np.where(is_dummy[:, None], _DUMMY_STARTS, columns.bin_starts[sources]),
+        wide_bins=columns.wide_bins[sources] * ~is_dummy,
+        n_levels=np.zeros(len(sources), np.int64),
+        sources=sources,
+        marks=marks,
+    )
 
 
 def rank_columns(by_column: NDArray[np.float64], n_levels: NDArray[np.int64]) -> Columns:
     """`by_column` is (columns, rows)."""
     by_column = np.ascontiguousarray(by_column)
     n_columns, n_rows = by_column.shape
-    columns = Columns(
-        np.empty((n_rows, n_columns), np.uint8),
-        np.empty((n_columns, n_rows), np.uint32),
-        np.empty((n_columns, n_rows)),
-        np.zeros((n_columns, N_BINS + 1), np.uint32),
-        np.zeros(n_columns, np.uint64),
-        np.zeros(n_columns, np.uint64),
-        n_levels,
-    )
     keys, n_codes = np.empty((n_columns, n_rows), np.int64), n_levels.copy()
     row_mask = (1 << n_rows.bit_length()) - 1
     n_sorted = _make_keys(by_column, by_column.view(np.int64), row_mask, n_codes, keys)
     keys[:n_sorted].sort(axis=1)
-    bins = np.empty((n_columns, n_rows), np.uint8)
-    counts = np.empty(max(n_rows, n_codes.max()), np.int64)
-    _fill(by_column, keys, row_mask, n_codes, columns, bins, counts)
-    columns.bins[:] = bins.T
-    return columns
+    columns = Columns(
+        np.empty((n_columns, n_rows), np.uint8),  # both are filled by column, then turned
+        np.empty((n_columns, n_rows), np.uint32),
+        np.full(n_columns, -1),
+        np.empty(n_columns, np.int64),
+        np.zeros((n_columns, N_BINS + 1), np.uint32),
+        np.zeros(n_columns, np.uint64),
+        n_levels,
+        np.arange(n_columns),
+        np.full(n_columns, -1),
+        np.empty((n_columns, n_rows)),
+    )
+    counts = np.empty(max(n_rows, n_codes.max()), np.int32)
+    n_placed = _fill(by_column, keys, row_mask, n_codes, columns, counts)
+    del by_column, keys
+    return columns._replace(bins=columns.bins.T.copy(), ranks=columns.ranks[:n_placed].T.copy())
+
+
+@kernel
+def _spread(
+    bins: NDArray, codes: NDArray, n_levels: NDArray, starts: NDArray, out: NDArray
+) -> None:
+    for row in range(len(bins)):
+        for column in range(len(starts)):
+            if n_levels[column] > 2:
+                out[row, np.uint64(starts[column] + np.int64(codes[row, column]))] = 1
+            else:
+                out[row, starts[column]] = bins[row, column]
 
 
 @kernel
@@ -113,12 +159,16 @@ def _fill(
     row_mask: int,
     n_codes: NDArray,
     columns: Columns,
-    bins: NDArray,
     counts: NDArray,
-) -> None:
-    n_sorted = 0
+) -> int:
+    """Gives the number of lines of `columns.ranks` that are in use."""
+    n_sorted = n_placed = 0
     for column in range(len(by_column)):
-        values, ranks, distinct = by_column[column], columns.ranks[column], columns.distinct[column]
+        values, ranks, distinct = (
+            by_column[column],
+            columns.ranks[n_placed],
+            columns.distinct[column],
+        )
         n_ranks = n_codes[column]
         for rank in range(n_ranks or len(values)):
             counts[rank] = 0
@@ -139,23 +189,26 @@ def _fill(
                 distinct[last] = previous
                 counts[last] += 1
         starts = columns.bin_starts[column]
-        for index in range(_cut_into_bins(counts[:n_ranks], len(values), starts)):
-            bit = np.uint64(1) << np.uint64(index)
-            columns.all_bins[column] |= bit
+        columns.n_bins[column] = _cut_into_bins(counts[:n_ranks], len(values), starts)
+        for index in range(columns.n_bins[column]):
             if starts[index + 1] - starts[index] > 1:
-                columns.wide_bins[column] |= bit
+                columns.wide_bins[column] |= np.uint64(1) << np.uint64(index)
             for rank in range(starts[index], starts[index + 1]):
                 counts[rank] = index
         for row in range(len(values)):
-            bins[column, row] = counts[ranks[row]]
+            columns.bins[column, row] = counts[ranks[row]]
+        if n_ranks > FEW_RANKS:
+            columns.places[column] = n_placed
+            n_placed += 1
+    return n_placed
 
 
 @inner_kernel
 def _cut_into_bins(counts: NDArray, n_rows: int, starts: NDArray) -> int:
     """Write each bin's first rank, then the end, into `starts`. Gives the number of bins.
 
-    The choice affects only speed. Bins narrow towards the tails, where a few rows move a score
-    most, and a value that many rows share gets a bin to itself.
+    Boosting aside, the choice affects only speed. Bins narrow towards the tails, where a few
+    rows move a score most, and a value that many rows share gets a bin to itself.
     """
     heavy = n_rows * _HEAVY_SHARE
     n_light_bins, n_light_rows = N_BINS, n_rows

@@ -5,8 +5,10 @@ from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel, kernel
 from ensembench.algorithms.sampling import NODES, random_below
-from ensembench.algorithms.trees.columns import Columns
-from ensembench.algorithms.trees.forest import NODE, Forest
+from ensembench.algorithms.trees.columns import Columns, has_dummies
+from ensembench.algorithms.trees.forest import DUMMY, NODE, Forest
+from ensembench.algorithms.trees.partition import part_by_level, part_in_two
+from ensembench.algorithms.trees.runs import at, put_row, stretch
 from ensembench.algorithms.trees.scores import (
     NEWTON,
     Rules,
@@ -47,7 +49,7 @@ def grow_forest(
         grown = grow_into(nodes, starts, columns, counts, units, allowed, seeds, done, rules, work)
         if grown:
             nodes.resize(starts[grown], refcheck=False)
-            parts.append(Forest(nodes, starts[: grown + 1]))
+            parts.append(Forest(nodes, starts[: grown + 1], has_dummies(columns)))
         done += grown
         capacity *= 2  # empty nominal branches can outnumber the rows
     return parts[0] if len(parts) == 1 else Forest.join(parts)
@@ -67,8 +69,7 @@ def grow_into(
     work: Workspace,
 ) -> int:
     """Grow the trees from `first` on, until `nodes` is full. Gives the number finished."""
-    order, rows, waiting = work.order[: allowed.shape[1]], work.rows, work.waiting
-    children, row_tallies = work.children, work.tallies
+    order, waiting, children = work.order[: allowed.shape[1]], work.waiting, work.children
     for done in range(len(seeds) - first):
         member = first + done
         row_counts, tree = counts[member % len(counts)], nodes[starts[done] :]
@@ -77,21 +78,23 @@ def grow_into(
         for slot in range(len(order)):
             order[slot] = allowed[member % len(allowed), slot]
         n_rows, root = 0, 0
-        for row in range(len(row_tallies)):
-            rows[np.uint64(n_rows)] = row
+        for row in range(len(units)):
+            tally = row_counts[row] * units[row]
+            put_row(work.runs[0], n_rows, row, tally)
             n_rows += row_counts[row] != 0
-            row_tallies[row] = row_counts[row] * units[row]
-            root += row_tallies[row]
+            root += tally
         n_waiting = _add_node(tree, waiting, 0, 0, 0, n_rows, 0, root, root, rules)
-        n_nodes, n_draws = 1, 0
+        n_nodes, n_draws, n_cuts = 1, 0, 0
 
         while n_waiting:
             n_waiting -= 1
             entry = waiting[n_waiting]
             place, start, depth, node = entry[_PLACE], entry[_START], entry[_DEPTH], entry[_TALLY]
-            node_rows = rows[start : entry[_END]]
+            end, line = entry[_END], at(depth & 1)
+            run = stretch(work.runs[line], start, end)
+            out = stretch(work.runs[line ^ at(1)], start, end)
 
-            split = Split(score_to_beat(node, rules), -1, 0, 0, -1)
+            split = Split(score_to_beat(node, rules), -1, 0, 0, 0, 0, -1)
             low, high = 0, rules.n_drawn
             while split.column < 0 and high <= len(order):
                 for slot in range(low, high):
@@ -99,24 +102,28 @@ def grow_into(
                     order[slot], order[other] = order[other], order[slot]
                     n_draws += 1
                 drawn = order[low:high]
-                split = best_split(columns, row_tallies, node_rows, node, drawn, split, rules, work)
+                split = best_split(columns, run, node, drawn, split, rules, work)
                 low, high = high, high + 1
             if split.column < 0:
                 continue
 
-            ranks, n_children = columns.ranks[split.column], columns.n_levels[split.column]
-            ends, child_tallies = children[0], children[1]
+            column, ends, child_tallies = at(split.column), children[0], children[1]
+            source, n_children = columns.sources[column], columns.n_levels[column]
             if n_children:
                 cut = np.nan
-                _part_by_level(ranks, row_tallies, node_rows, n_children, children, work.spare_rows)
+                part_by_level(columns, column, run, out, children)
             else:
-                n_children, distinct = 2, columns.distinct[split.column]
-                ends[0], cut = _part_in_two(ranks, distinct, node_rows, split.rank, work.spare_rows)
-                ends[1] = len(node_rows)
+                n_children, ends[1] = 2, end - start
+                ends[0], below, above = part_in_two(columns, split, run, out, rules, work.picked)
                 child_tallies[0], child_tallies[1] = split.left, node - split.left
+                # A dummy's node holds its level. Any other cut is looked up at the end.
+                cut, pending = float(columns.marks[column]), work.cuts[at(n_cuts)]
+                pending[0], pending[1], pending[2] = place, below, above
+                n_cuts += cut < 0
+                source += DUMMY * (cut >= 0)
             if n_nodes + n_children > len(tree):
                 return done
-            tree[place].value, tree[place].column, tree[place].child = cut, split.column, n_nodes
+            tree[place].value, tree[place].column, tree[place].child = cut, source, n_nodes
             for child in range(n_children):
                 low, high = start + (ends[child - 1] if child else 0), start + ends[child]
                 tally = child_tallies[child]
@@ -124,6 +131,7 @@ def grow_into(
                     tree, waiting, n_waiting, n_nodes, low, high, depth + 1, tally, node, rules
                 )
                 n_nodes += 1
+        _set_cuts(tree, work.cuts[:n_cuts], columns.distinct)
         starts[done + 1] = starts[done] + n_nodes
     return len(seeds) - first
 
@@ -154,49 +162,10 @@ def _add_node(
 
 
 @inner_kernel(forceinline=True)
-def _part_in_two(
-    ranks: NDArray, distinct: NDArray, rows: NDArray, last_left: int, spare: NDArray
-) -> tuple[np.int64, float]:
-    """Move the left rows to the front, in order. Gives their number and the midway cut."""
-    n_left, n_right = np.uint64(0), np.uint64(0)
-    # Unsigned distances from the cut: a row on the other side wraps round and is never nearest.
-    below = above = np.uint64(len(distinct))
-    for index in range(len(rows)):
-        row = rows[index]
-        gap = last_left - np.int64(ranks[row])
-        rows[n_left] = spare[n_right] = row
-        n_left += np.uint64(gap >= 0)
-        n_right += np.uint64(gap < 0)
-        below, above = min(below, np.uint64(gap)), min(above, np.uint64(~gap))
-    right = rows[n_left:]
-    for index in range(len(right)):
-        right[index] = spare[index]
-    low, high = distinct[last_left - np.int64(below)], distinct[last_left + 1 + np.int64(above)]
-    middle = (low + high) / 2
-    return np.int64(n_left), middle if middle > low else high
-
-
-@inner_kernel(forceinline=True)
-def _part_by_level(
-    levels: NDArray,
-    tallies: NDArray,
-    rows: NDArray,
-    n_levels: int,
-    children: NDArray,
-    spare: NDArray,
-) -> None:
-    """Order rows by level. `children` gets the end of each level's run, and its tally."""
-    ends, child_tallies = children[0], children[1]
-    for level in range(n_levels):
-        ends[level] = child_tallies[level] = 0
-    for index in range(len(rows)):
-        row = spare[index] = rows[index]
-        ends[levels[row]] += 1
-        child_tallies[levels[row]] += tallies[row]
-    passed = 0
-    for level in range(n_levels):
-        ends[level], passed = passed, passed + ends[level]
-    for index in range(len(rows)):
-        row = spare[index]
-        rows[np.uint64(ends[levels[row]])] = row
-        ends[levels[row]] += 1
+def _set_cuts(tree: NDArray, cuts: NDArray, distinct: NDArray) -> None:
+    """Put each cut midway between two values. Done all at once, these far loads overlap."""
+    for index in range(len(cuts)):
+        node = tree[cuts[index, 0]]
+        low, high = distinct[node.column, cuts[index, 1]], distinct[node.column, cuts[index, 2]]
+        middle = (low + high) / 2
+        node.value = middle if middle > low else high

@@ -1,6 +1,6 @@
 """Classification trees as a library of members."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
@@ -16,7 +16,7 @@ from ensembench.algorithms.sampling import (
     subspace_size,
 )
 from ensembench.algorithms.table import Table
-from ensembench.algorithms.trees.columns import Columns, rank_columns
+from ensembench.algorithms.trees.columns import Columns, rank_table
 from ensembench.algorithms.trees.forest import Forest
 from ensembench.algorithms.trees.grower import grow_forest
 from ensembench.algorithms.trees.scores import ENTROPY, GINI, MAX_WEIGHT, Rules, pack
@@ -43,13 +43,9 @@ class TreeLibrary:
     max_depth: int | None = None
 
     def prepare(self, table: Table, y: NDArray[np.int64]) -> "TreeGrower":
-        on_dummies = self.nominal == "dummies"
-        if on_dummies:
-            columns = rank_columns(table.dummies.T, np.zeros(table.dummies.shape[1], np.int64))
-        else:
-            columns = rank_columns(table.values.T, table.n_levels)
+        columns = rank_table(table, as_dummies=self.nominal == "dummies")
         rules = self.rules(*columns.bins.shape)
-        return TreeGrower(columns, pack(y, 1), rules, self.draw == "tree", on_dummies)
+        return TreeGrower(columns, pack(y, 1), rules, self.draw == "tree")
 
     def rules(self, n_rows: int, n_columns: int) -> Rules:
         # Sun and Pfahringer's 100 would leave a small table with no split at all.
@@ -71,13 +67,11 @@ class TreeGrower:
     units: NDArray[np.int64]  # the tally of each row, counted once
     rules: Rules
     draws_per_tree: bool
-    on_dummies: bool
 
     def grow(self, batch: Batch) -> Forest:
         subspaces = None
         if self.draws_per_tree:
-            subspaces = draw_subspaces(batch.seeds, len(self.columns.ranks), self.rules.n_drawn)
-        forest = grow_forest(
+            subspaces = draw_subspaces(batch.seeds, len(self.columns.n_bins), self.rules.n_drawn)
+        return grow_forest(
             self.columns, batch.counts, self.units, batch.seeds, self.rules, subspaces
         )
-        return replace(forest, on_dummies=self.on_dummies)

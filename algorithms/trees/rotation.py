@@ -234,4 +234,6 @@ def _predict(
         count = min(ROWS_AT_ONCE, by_column.shape[1] - first)
         for member in range(len(groups)):
             _rotate(by_column, first, count, groups[member], axes[member], rotated)
-            descend(nodes[starts[member] :], rotated.T[:count], reached[member, first:], scratch)
+            descend(
+                nodes[starts[member] :], False, rotated.T[:count], reached[member, first:], scratch
+            )

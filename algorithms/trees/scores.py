@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel
+from ensembench.algorithms.lanes import Lanes, convert, view, where
 
 GINI, ENTROPY, NEWTON = 0, 1, 2
 MAX_WEIGHT = 2**31 - 1  # of all rows together
@@ -92,50 +93,41 @@ def estimate_error(score: float, node: int, rules: Rules) -> float:
 
 
 @inner_kernel(fastmath={"contract"})
-def estimate_scores(lefts: NDArray, count: int, node: int, rules: Rules, scores: NDArray) -> None:
-    """Score many two-way splits in float32, in loops that vectorise.
+def estimate_scores(lefts: Lanes, node: int, rules: Rules) -> Lanes:
+    """Score two-way splits in float32, from the tallies that they send left.
 
-    `lefts` is the tallies seen as int32 (w, a, w, a, ...): loading int64 would halve the lanes.
+    A split that leaves too little on one side scores 0.
     """
-    a, w = np.int32(target_of(node)), np.int32(weight_of(node))
+    a1, w1 = convert(lefts >> 32, np.int32), convert(lefts, np.int32)
+    a2, w2 = target_of(node) - a1, weight_of(node) - w1
     if rules.criterion == ENTROPY:
-        for index in range(count):
-            w1, a1 = lefts[2 * index], lefts[2 * index + 1]
-            scores[index] = _entropy_purity(a1, w1) + _entropy_purity(a - a1, w - w1)
-        return
-    ridge, min_leaf = np.float32(rules.ridge), np.int32(rules.min_leaf)
-    flip = _counts_class_0(node, rules)
-    a = np.int32(w - a) if flip else a
-    for index in range(count):
-        w1, a1 = lefts[2 * index], lefts[2 * index + 1]
-        a1 = np.int32(w1 - a1) if flip else a1
-        score = _square_purity(a1, w1, ridge) + _square_purity(a - a1, w - w1, ridge)
-        scores[index] = score if (w1 >= min_leaf) & (np.int32(w - w1) >= min_leaf) else _real(0)
+        scores = _entropy_purity(a1, w1) + _entropy_purity(a2, w2)
+    else:
+        if _counts_class_0(node, rules):
+            a1, a2 = w1 - a1, w2 - a2
+        scores = _square_purity(a1, w1, rules.ridge) + _square_purity(a2, w2, rules.ridge)
+    least = max(rules.min_leaf, 1)
+    return where((w1 >= least) & (w2 >= least), scores, 0)
 
 
 @inner_kernel(forceinline=True)
-def _real(count: int) -> np.float32:
-    # Numba widens integer arithmetic to 64 bits, which has no fast conversion.
-    return np.float32(np.int32(count))
+def _square_purity(a: Lanes, w: Lanes, ridge: float) -> Lanes:
+    target = convert(a, np.float32)
+    return target * target / (convert(w, np.float32) + ridge)
 
 
-@inner_kernel(forceinline=True)
-def _square_purity(a: int, w: int, ridge: np.float32) -> np.float32:
-    return _real(a) * _real(a) / (_real(w) + ridge)
+@inner_kernel(fastmath={"contract"})
+def _entropy_purity(a: Lanes, w: Lanes) -> Lanes:
+    ones, zeros, both = convert(a, np.float32), convert(w - a, np.float32), convert(w, np.float32)
+    share = 1 / both
+    return both + ones * _log(ones * share) + zeros * _log(zeros * share)
 
 
-@inner_kernel(forceinline=True, fastmath={"contract"})
-def _entropy_purity(a: int, w: int) -> np.float32:
-    ones, zeros, share = _real(a), _real(w - a), np.float32(1) / _real(w)
-    return _real(w) + ones * _log(ones * share) + zeros * _log(zeros * share)
-
-
-@inner_kernel(forceinline=True, fastmath={"contract"})
-def _log(x: np.float32) -> np.float32:
+@inner_kernel(fastmath={"contract"})
+def _log(x: Lanes) -> Lanes:
     """ln x to about 1e-6, and finite at 0: x = m 2^e, and ln m = 2 atanh((m - 1) / (m + 1))."""
-    bits = np.float32(x).view(np.int32)
-    exponent = np.int32(np.int32(bits - 0x3F3504F3) >> 23)  # leaves m within sqrt(2) of 1
-    m = np.int32(bits - (exponent << 23)).view(np.float32)
-    s = (m - np.float32(1)) / (m + np.float32(1))
-    series = np.float32(2) + s * s * (np.float32(2 / 3) + s * s * np.float32(2 / 5))
-    return np.float32(exponent) * np.float32(math.log(2)) + s * series
+    bits = view(x, np.int32)
+    exponent = (bits - 0x3F3504F3) >> 23  # leaves m within sqrt(2) of 1
+    m = view(bits - (exponent << 23), np.float32)
+    s = (m - 1) / (m + 1)
+    return convert(exponent, np.float32) * math.log(2) + s * (2 + s * s * (2 / 3 + s * s * (2 / 5)))

@@ -63,6 +63,33 @@ def test_trees_choose_the_splits_of_the_plain_version(criterion, case):
     assert list(forest.predict(fresh)[0]) == [plain_tree.predict(expected, x) for x in fresh.values]
 
 
+@pytest.mark.parametrize("case", range(8))
+def test_trees_on_dummies_are_those_of_the_coded_table(case):
+    random = np.random.default_rng(case)
+    (table, y), fresh = awkward_table(random, 300), awkward_table(random, 600)[0]
+    n_levels = np.array([0, 0, 0, 2, 0, 0, 5, [70, 90][case % 2]])
+    table, fresh = Table(table.values, n_levels), Table(fresh.values, n_levels)
+    seeds, n_drawn = spawn_seeds(case, 1), int(random.integers(1, 25))
+    counts, criterion = bootstrap_counts(seeds, len(y)), ["gini", "entropy"][case // 4]
+
+    forest = grow_one(TreeLibrary(n_drawn, criterion=criterion), table, y, counts, seeds)
+
+    numeric = np.zeros(table.dummies.shape[1], np.int64)
+    settings = {"criterion": criterion, "n_drawn": n_drawn, "min_split": 2}
+    expected = plain_tree.grow(table.dummies, y, counts[0], numeric, seeds[0], **settings)
+    assert list(forest.predict(fresh)[0]) == [
+        plain_tree.predict(expected, x) for x in fresh.dummies
+    ]
+
+
+def test_a_column_of_two_bins_is_still_cut_inside_them():
+    x = np.concatenate([np.zeros(300_000), np.arange(1.0, 71), np.full(19_000, 99.0)])
+    assert rank_columns(x[None], np.zeros(1, np.int64)).n_bins[0] == 2
+    table, counts = Table(x[:, None], np.zeros(1, np.int64)), np.ones((1, len(x)), np.int32)
+    forest = grow_one(TreeLibrary(), table, (x > 30).astype(np.int64), counts, spawn_seeds(0, 1))
+    assert forest.nodes["value"].tolist() == [30.5, 0, 1]
+
+
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
 @pytest.mark.parametrize(("signal", "positives"), [(0, 0.5), (1, 0.5), (0, 0.001), (0.2, 0.999)])
 def test_the_root_of_a_large_table_is_the_best_of_all_cuts(criterion, signal, positives):
@@ -103,7 +130,7 @@ def test_bins_keep_the_order_of_values_and_fit_a_word(n_spikes):
     random = np.random.default_rng(n_spikes)
     x = np.concatenate([random.random(6400 - 401 * n_spikes), random.random(n_spikes).repeat(401)])
     columns = rank_columns(x[None], np.zeros(1, np.int64))
-    assert (columns.ranks[0] == np.unique(x, return_inverse=True)[1]).all()
+    assert (columns.ranks[:, 0] == np.unique(x, return_inverse=True)[1]).all()
     assert (np.diff(columns.bins[np.argsort(x), 0].astype(int)) >= 0).all()
     assert N_BINS // 2 < columns.bins.max() < N_BINS
 
@@ -115,7 +142,7 @@ def test_ranks_tell_apart_values_that_differ_only_in_their_last_bits(seed):
     x = centres + np.spacing(centres) * random.integers(-500, 500, 3000)
     columns = rank_columns(np.append(x, [0.0, -0.0])[None], np.zeros(1, np.int64))
     distinct, ranks = np.unique(np.append(x, [0.0, 0.0]), return_inverse=True)
-    assert (columns.ranks[0] == ranks).all()
+    assert (columns.ranks[:, 0] == ranks).all()
     assert (columns.distinct[0, : len(distinct)] == distinct).all()
 
 
