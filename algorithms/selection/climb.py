@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils import assert_all_finite, check_array, check_consistent_length, column_or_1d
 from sklearn.utils._param_validation import Interval, StrOptions, validate_params
 
 from ensembench.algorithms.selection.auc import Auc
@@ -82,7 +82,7 @@ class Selection:
 
 
 def make_goal(metric: Metric, predictions: NDArray[np.float64], y: NDArray[np.int64]) -> Goal:
-    """predictions: (models, rows), C order. y holds both 0 and 1."""
+    """predictions: (models, rows). y holds both 0 and 1."""
     if callable(metric):
         return Custom(predictions, y, metric)
     return GOALS[metric](predictions, y)
@@ -153,7 +153,10 @@ def select_ensemble(
     """
     if np.ndim(predictions) != 2:
         raise ValueError("predictions must be a matrix, with a column for each model.")
-    matrix = check_array(predictions, dtype=np.float64, order="F", input_name="predictions").T
+    # The range, which is needed anyway, shows whether all are finite.
+    matrix = check_array(
+        predictions, dtype=np.float64, ensure_all_finite=False, input_name="predictions"
+    ).T
     labels = column_or_1d(y)
     check_consistent_length(matrix.T, labels)
     if pd.isna(labels).any():
@@ -162,7 +165,8 @@ def select_ensemble(
     if len(classes) != 2:
         raise ValueError(f"y must hold exactly two classes, not {len(classes)}.")
     low, high = matrix.min(), matrix.max()
-    if max(-low, high) > _LARGEST_SCORE:
+    if not max(-low, high) <= _LARGEST_SCORE:
+        assert_all_finite(matrix, input_name="predictions")
         raise ValueError(f"predictions must lie within ±{_LARGEST_SCORE:g}.")
     if isinstance(metric, str) and metric != "auc" and (low < 0 or high > 1):
         raise ValueError(

@@ -23,7 +23,7 @@ class Goal:
     sign = 1.0
 
     def __init__(self, predictions: NDArray[np.float64], y: NDArray[np.int64]) -> None:
-        self.predictions, self.y = predictions, y
+        self.predictions, self.y = np.ascontiguousarray(predictions), y
 
     def score(self, means: NDArray[np.float64]) -> NDArray[np.float64]:
         """The score of each line of `means`: (ensembles, rows).
@@ -122,7 +122,7 @@ class Brier(Goal):
 
     def __init__(self, predictions: NDArray[np.float64], y: NDArray[np.int64]) -> None:
         super().__init__(predictions, y)
-        self.errors = predictions - y
+        self.errors = self.predictions - y
         self.squares = np.einsum("mr,mr->m", self.errors, self.errors)
 
     def begin(self, candidates: NDArray[np.int64]) -> Search:

@@ -6,14 +6,16 @@ Left alone, they would lift every candidate's bound above the best score, and no
 import numpy as np
 from numpy.typing import NDArray
 
+from ensembench.algorithms.jit import kernel
+
 _MOST_CELLS = 1 << 23  # models x pairs that are followed
 
 
 class Twins:
     """Rows on which every model agrees. No ensemble can tell them apart."""
 
-    def __init__(self, predictions: NDArray[np.float64], n_negative: int) -> None:
-        sums = predictions.sum(axis=0)
+    def __init__(self, predictions: NDArray[np.float64], sums: NDArray, n_negative: int) -> None:
+        """sums: each row's, over the models."""
         _, firsts, labels = np.unique(sums, return_index=True, return_inverse=True)
         eldest = firsts[labels]
         rows = np.flatnonzero(eldest != np.arange(len(eldest)))
@@ -42,13 +44,25 @@ class Ties:
         self._weights[positives == negatives] = 0
         self._agreement = _agree(predictions, positives, negatives)
         self.kept_by = self._agreement @ self._weights  # (models,) pairs that each leaves tied
+        self.followed = np.flatnonzero(self._weights)
 
     def add(self, model: int) -> None:
-        parted = np.flatnonzero(self._weights * ~self._agreement[model])
-        if len(parted):
+        stays = self._agreement[model][self.followed]
+        if np.count_nonzero(stays) < len(stays):
+            parted, self.followed = self.followed[~stays], self.followed[stays]
             self.kept_by -= self._agreement[:, parted] @ self._weights[parted]
-            self._weights[parted] = 0
 
 
 def _agree(predictions: NDArray[np.float64], rows: NDArray, others: NDArray) -> NDArray[np.bool_]:
-    return predictions.take(rows, axis=1) == predictions.take(others, axis=1)
+    agreement = np.empty((len(predictions), len(rows)), np.bool_)
+    _compare(predictions, rows.astype(np.uint32), others.astype(np.uint32), agreement)
+    return agreement
+
+
+@kernel
+def _compare(predictions: NDArray, rows: NDArray, others: NDArray, agreement: NDArray) -> None:
+    for model in range(len(agreement)):
+        for pair in range(len(rows)):
+            agreement[model, pair] = (
+                predictions[model, rows[pair]] == predictions[model, others[pair]]
+            )

@@ -1,184 +1,168 @@
-"""An upper bound on each candidate's AUC from the near pairs alone.
+"""The near pairs of rows, which one more model could put in another order.
 
-One more model moves a row by TOP_LEVEL at most, so only rows with nearby sums can change places.
-A tile is up to four neighbouring positive rows, with the negative rows that they could pass. The
-tiles are listed once a step, and then compared for LANES candidates at a time.
+A model moves a row by TOP_LEVEL at most, so only rows with nearby sums can change places. A tile
+is up to HEIGHT neighbouring positive rows, with the negative rows that they could pass.
+
+An entry of a tile is 64 bits: its row's place in a strip, then twice the row's offset, which is
+its sum from the tile's origin. `reach` holds each row's lowest and highest level in turn.
 """
-
-import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel, kernel
-from ensembench.algorithms.selection.lanes import (
-    LANES,
-    add,
-    load,
-    prefetch,
-    repeat,
-    store,
-    tally_greater,
-)
 
 TOP_LEVEL = 2**13 - 1  # rows of one tile differ by up to four times this, which must fit int16
 SLACK = 2  # units that rounding a sum and a level down can hide
+HEIGHT = 7  # positives that three comparisons can search
+LONGEST = 2**16 // HEIGHT  # negatives in a tile, so that its pairs fit uint16
+WIDTH = 32  # levels that a strip holds for each row: one cache line
 
-_HEIGHT = 4
-_NOBODY = -(2**15)  # the offset of an empty place in a tile: it passes no row
-_RUN = 2**13  # negatives that uint16 counters can take before they are emptied
+_TWICE = 0x10001 << 32
+_SIGNS = -(2**63) + 2**47  # of both offsets
+_NOBODY = _SIGNS  # an empty place in a tile, whose offset is so low that it passes no row
 
 
 @kernel
 def list_tiles(
-    sums: NDArray,
-    lowest: NDArray,
-    highest: NDArray,
-    n_negative: int,
-    entries: NDArray,
-    ends: NDArray,
+    sums: NDArray, reach: NDArray, n_negative: int, entries: NDArray, ends: NDArray
 ) -> tuple[int, int]:
-    """Fill `entries` with lines of (row, offset): for each tile 4 positives, then its negatives.
+    """Fill `entries` with each tile's positives and then its negatives, and `ends` with its end.
 
-    lowest, highest: each row's extreme levels over the models. `ends` gets each tile's end.
-    Returns the number of tiles, or -1 if they do not fit, and the unlisted pairs surely in order.
+    Returns the number of tiles, or -1 if they do not fit, and the unlisted pairs taken as in order.
     """
-    top = 0
-    for row in range(len(sums)):
+    n_rows, top, shift = len(sums), 0, 7
+    for row in range(n_rows):
         top = max(top, sums[row])
-    shift = 7
-    while top >> shift > len(sums):
+    while top >> shift > n_rows // 2:  # a rough order is enough
         shift += 1
     last = top >> shift
-    buckets = np.empty(len(sums), np.uint32)  # a rough order is enough
-    for row in range(len(sums)):
-        buckets[row] = sums[row] >> shift
-    negatives, starts = sort_into_buckets(buckets[:n_negative], last)
-    positives, _ = sort_into_buckets(buckets[n_negative:], last)
+    buckets, order = np.empty(n_rows, np.uint32), np.empty(n_rows, np.uint32)
+    for row in range(n_rows):
+        buckets[row] = (sums[row] >> shift) + (last + 1 if row >= n_negative else 0)
+    starts = np.empty(2 * last + 4, np.uint32)
+    sort_into_buckets(buckets, starts, order)
+    rows = np.empty(4 * n_rows, np.int64)  # in order: entry, sum, and the least and most it can be
+    for place in range(n_rows):
+        row = order[place]
+        rows[4 * place], rows[4 * place + 1] = _move(row * WIDTH, sums[row]), sums[row]
+        rows[4 * place + 2] = sums[row] + reach[np.uint64(2 * row)]
+        rows[4 * place + 3] = sums[row] + reach[np.uint64(2 * row + 1)]
 
-    n_tiles = n_sure = taken = 0
-    line = np.uint64(0)
-    while taken < len(positives):
-        if line + _HEIGHT > len(entries):
+    n_tiles = n_sure = head = 0
+    taken = n_negative
+    while taken < n_rows:
+        if head + HEIGHT > len(entries):
             return -1, 0
-        origin = sums[n_negative + positives[taken]]
-        head, height = line, 0
-        low, high = 2 * TOP_LEVEL, -2 * TOP_LEVEL  # of the positives, from `origin`
-        for _ in range(_HEIGHT):
-            row = n_negative + positives[min(taken, len(positives) - 1)]
-            offset = sums[row] - origin
-            if taken < len(positives) and abs(offset) < TOP_LEVEL:
-                offset += SLACK + 1  # so that "greater" means "possibly not lower"
-                low, high = min(low, offset + lowest[row]), max(high, offset + highest[row])
-                taken += 1
-                height += 1
-            else:
-                offset = _NOBODY
-            entries[line, 0], entries[line, 1] = row, offset
-            line += np.uint64(1)
-        first = starts[min(last, max(0, origin + low - TOP_LEVEL - 1) >> shift)]
-        stop = starts[min(last, max(0, origin + high) >> shift) + 1]
-        if line + stop - first > len(entries):
+        _, origin, low, high = _read(rows, taken)
+        height = 0
+        while height < min(HEIGHT, n_rows - taken):
+            entry, total, least, most = _read(rows, taken + height)
+            if abs(total - origin) >= TOP_LEVEL:
+                break
+            # Raised, so that "greater" means "possibly not lower".
+            entries[np.uint64(head + height)] = _from_origin(entry, origin - SLACK - 1)
+            low, high, height = min(low, least), max(high, most), height + 1
+        low, high, taken = low + SLACK + 1, high + SLACK + 1, taken + height
+        first = np.int64(starts[np.uint64(max(0, low - TOP_LEVEL - 1) >> shift)])
+        stop = np.int64(starts[np.uint64(min(last, high >> shift) + 1)])
+        if stop - first > min(LONGEST, len(entries) - head - HEIGHT):
             return -1, 0
-        n_below = int(np.int64(first))
-        for place in range(first, stop):
-            row = negatives[place]
-            offset = sums[row] - origin
-            is_below = offset + highest[row] < low
-            entries[line, 0], entries[line, 1] = row, offset
-            line += np.uint64((not is_below) & (offset + lowest[row] < high))
-            n_below += is_below
+        end, n_below = _list_negatives(rows, first, stop, origin, low, high, entries, head + HEIGHT)
         n_sure += height * n_below
-        if line == head + np.uint64(_HEIGHT):
-            line = head
-        else:
-            ends[n_tiles] = line
-            n_tiles += 1
+        if end > head + HEIGHT:
+            for place in range(height, HEIGHT):
+                entries[np.uint64(head + place)] = _NOBODY
+            ends[n_tiles], n_tiles, head = end, n_tiles + 1, end
     return n_tiles, n_sure
 
 
+@inner_kernel
+def _list_negatives(
+    rows: NDArray,
+    first: int,
+    stop: int,
+    origin: int,
+    low: int,
+    high: int,
+    entries: NDArray,
+    end: int,
+) -> tuple[int, int]:
+    """Enter those that can lie in [low, high). Returns the new end, and the number below."""
+    n_below = first
+    for place in range(first, stop):
+        entry, _, least, most = _read(rows, place)
+        entries[np.uint64(end)] = _from_origin(entry, origin)
+        is_below = most < low
+        end += (least < high) & (not is_below)
+        n_below += is_below
+    return end, n_below
+
+
+@inner_kernel
+def _read(rows: NDArray, place: int) -> tuple[int, int, int, int]:
+    at = np.uint64(4 * place)
+    return rows[at], rows[at + np.uint64(1)], rows[at + np.uint64(2)], rows[at + np.uint64(3)]
+
+
+@inner_kernel
+def _from_origin(entry: int, origin: int) -> int:
+    """The offsets are made positive on the way, so that neither borrows from the other."""
+    return _move(entry, 2**15 - origin) ^ _SIGNS
+
+
+@inner_kernel
+def _move(entry: int, distance: int) -> int:
+    """Add to both offsets. Sums may wrap around, which only unsigned integers are sure to do."""
+    return int(np.int64(np.uint64(entry) + np.uint64(distance) * np.uint64(_TWICE)))
+
+
 @kernel
-def sort_into_buckets(buckets: NDArray, last: int) -> tuple[NDArray, NDArray]:
-    """A counting sort: indices in the order of `buckets`, and where each of 0..last + 1 starts."""
-    starts = np.empty(last + 3, np.uint32)
-    for bucket in range(last + 3):
+def list_pairs(entries: NDArray, ends: NDArray, reach: NDArray, pairs: NDArray) -> tuple[int, int]:
+    """Break tiles up, for when few of their pairs are near.
+
+    A pair is two entries: the negative's, with the positive as origin, and the positive's place.
+    Returns the number of pairs, or -1 if they do not fit, and the unlisted pairs taken as in order.
+    """
+    n_filled = n_sure = head = 0
+    for end in ends:
+        if n_filled + 2 * HEIGHT * (end - head - HEIGHT) > len(pairs):
+            return -1, 0
+        for positive in range(head, head + HEIGHT):
+            if entries[np.uint64(positive)] == _NOBODY:
+                break
+            owner, origin, low, high = _unpack(entries[np.uint64(positive)], reach)
+            for negative in range(head + HEIGHT, end):
+                place, offset, least, most = _unpack(entries[np.uint64(negative)], reach)
+                pairs[np.uint64(n_filled)] = _from_origin(_move(place, offset), origin)
+                pairs[np.uint64(n_filled + 1)] = owner
+                is_below = most < low
+                n_filled += 2 * ((least < high) & (not is_below))
+                n_sure += is_below
+        head = end
+    return n_filled // 2, n_sure
+
+
+@inner_kernel
+def _unpack(entry: int, reach: NDArray) -> tuple[int, int, int, int]:
+    """The row's place and offset, and the least and the most that it can be from the origin."""
+    place, offset = entry & 0xFFFFFFFF, entry >> 48
+    at = np.uint64(place // (WIDTH // 2))
+    return place, offset, offset + reach[at], offset + reach[at + np.uint64(1)]
+
+
+@inner_kernel
+def sort_into_buckets(buckets: NDArray, starts: NDArray, order: NDArray) -> None:
+    """A counting sort. `starts` gets where each bucket starts in `order`, and has two to spare."""
+    for bucket in range(len(starts)):
         starts[bucket] = 0
     for index in range(len(buckets)):
         starts[buckets[index] + np.uint32(2)] += 1
     before = 0
-    for bucket in range(last + 3):
+    for bucket in range(len(starts)):
         before += starts[bucket]
         starts[bucket] = before
-    order = np.empty(len(buckets), np.uint32)
     for index in range(len(buckets)):
         cursor = buckets[index] + np.uint32(1)
-        order[starts[cursor]] = index
-        starts[cursor] += 1
-    return order, starts
-
-
-def make_strips(levels: NDArray[np.int16], candidates: NDArray[np.int64]) -> NDArray[np.int16]:
-    """The candidates' levels as (strips, rows, LANES), each line in a cache line of its own."""
-    shape = (-(-len(candidates) // LANES), levels.shape[1], LANES)
-    memory = np.empty(math.prod(shape) + LANES, np.int16)
-    skipped = -memory.ctypes.data % (2 * LANES) // 2
-    strips = memory[skipped : skipped - LANES].reshape(shape)
-    _transpose(levels, np.resize(candidates, (len(strips), LANES)), strips)
-    return strips
-
-
-@kernel
-def _transpose(levels: NDArray, models: NDArray, strips: NDArray) -> None:
-    for strip in range(len(strips)):
-        for row in range(levels.shape[1]):
-            for lane in range(LANES):
-                strips[strip, row, lane] = levels[np.uint64(models[strip, lane]), row]
-
-
-@kernel
-def bound_by_tiles(strips: NDArray, entries: NDArray, ends: NDArray, bounds: NDArray) -> None:
-    """Add to `bounds` (strips, LANES) the listed pairs that each candidate might put in order."""
-    scratch = np.empty(LANES, np.uint16)
-    for strip in range(len(bounds)):
-        following = strips[min(strip + 1, len(bounds) - 1)]
-        _count_strip(strips[strip], following, entries, ends, scratch, bounds[strip])
-
-
-@inner_kernel
-def _count_strip(
-    strip: NDArray,
-    following: NDArray,
-    entries: NDArray,
-    ends: NDArray,
-    scratch: NDArray,
-    bounds: NDArray,
-) -> None:
-    counters, n_counted, head = repeat(0), 0, 0
-    for end in ends:
-        a = _place(strip, following, entries, head)
-        b = _place(strip, following, entries, head + 1)
-        c = _place(strip, following, entries, head + 2)
-        d = _place(strip, following, entries, head + 3)
-        head += _HEIGHT
-        while head < end:
-            stop = min(end, head + _RUN - n_counted)
-            for line in range(head, stop):
-                negative = _place(strip, following, entries, line)
-                counters = tally_greater(tally_greater(counters, a, negative), b, negative)
-                counters = tally_greater(tally_greater(counters, c, negative), d, negative)
-            n_counted += stop - head
-            head = stop
-            if n_counted == _RUN or head == ends[-1]:
-                store(scratch, 0, counters)
-                for lane in range(LANES):
-                    bounds[lane] += scratch[lane]
-                counters, n_counted = repeat(0), 0
-
-
-@inner_kernel
-def _place(strip: NDArray, following: NDArray, entries: NDArray, line: int) -> Any:
-    """Where each candidate would put a listed row, from the origin of its tile."""
-    row, offset = entries[np.uint64(line), 0], entries[np.uint64(line), 1]
-    prefetch(following, row)
-    return add(load(strip, row), repeat(offset))
+        place = starts[cursor]
+        starts[cursor], order[place] = place + 1, index

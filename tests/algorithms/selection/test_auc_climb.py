@@ -7,6 +7,8 @@ from support.plain_selection import noisy_library, plain_selection
 
 from ensembench.algorithms import select_ensemble
 from ensembench.algorithms.metrics import auc
+from ensembench.algorithms.selection import auc as auc_climb
+from ensembench.algorithms.selection import strips, tiles
 from ensembench.algorithms.selection.auc import Auc
 from ensembench.algorithms.selection.climb import Rule, climb
 
@@ -29,6 +31,8 @@ FORMS = {
     "far from zero": lambda p, rng: 1e14 + p,
     "one wild model": one_wild_model,
 }
+# In the others, fixed point tells next to no rows apart, and no pair needs to be listed.
+RESOLVED = [form for form in FORMS if form not in ("constant", "far from zero", "one wild model")]
 OPTIONS = [{}, {"sorted_start": True}, {"replacement": True, "sorted_start": True}]
 
 
@@ -128,3 +132,91 @@ def test_a_long_climb_follows_rows_that_few_models_tell_apart():
     halves = np.rint(search.scores_with(search.candidates) * 2 * search.goal.n_pairs)
     excess = search.bound_by_tiles(10**6) - halves
     assert excess.min() == np.median(excess) == 0
+
+
+@pytest.fixture
+def pair_lengths(monkeypatch):
+    """Breaks tiles up whenever it can, and records how many pairs each bound was given."""
+    lengths, bound_by_pairs = [], strips.bound_by_pairs
+
+    def record(levels, words, halves):
+        lengths.append(len(words) // 4)
+        bound_by_pairs(levels, words, halves)
+
+    monkeypatch.setattr(auc_climb, "_PAIRS_FROM", 1)
+    monkeypatch.setattr(auc_climb, "_PAIRS_PER_ENTRY", tiles.HEIGHT)
+    monkeypatch.setattr(strips, "bound_by_pairs", record)
+    return lengths
+
+
+@pytest.mark.parametrize("form", RESOLVED)
+@pytest.mark.parametrize("size", [0, 1, 7, 300])
+def test_no_candidate_exceeds_its_bound_from_single_pairs(form, size, pair_lengths):
+    test_no_candidate_exceeds_its_bounds(form, size)
+    assert pair_lengths
+
+
+def test_single_pairs_count_past_16_bits(pair_lengths):
+    test_bounds_count_past_16_bits(2000, "bound_by_tiles", (10**6,))
+    assert pair_lengths[0] > 2**17
+
+
+@pytest.mark.parametrize("form", RESOLVED)
+def test_picks_from_single_pairs_equal_a_plain_loop(form, pair_lengths, monkeypatch):
+    monkeypatch.setattr(auc_climb, "_PER_HISTOGRAM", 10**6)
+    rng = np.random.default_rng(7)
+    predictions, y = noisy_library(rng, 200, 75)
+    assert_same_as_plain(FORMS[form](predictions, rng), y, auc)
+    assert pair_lengths
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_tiles_give_the_plain_count_of_pairs_that_may_be_in_order(seed, monkeypatch, request):
+    """With every model in the sample, the bound is a count on the rounded scores, to the pair."""
+    monkeypatch.setattr(auc_climb, "_TYPICAL", 1000)
+    if seed % 2:
+        request.getfixturevalue("pair_lengths")
+    rng = np.random.default_rng(seed)
+    n_models = rng.integers(1, 100)
+    predictions, y = noisy_library(rng, rng.integers(2, 400), n_models, rng.random())
+    goal = Auc(predictions.T.copy(), y)
+    search = goal.begin(np.arange(n_models))
+    for model in rng.integers(0, n_models, int(3000 ** rng.random())):
+        search.add(model)
+    search.bound_by_tiles(10**6)
+    for model in rng.permutation(n_models)[: n_models // 3]:
+        search.withdraw(model)
+    sums = ((search.total - search.total.min()) * (1 / goal.unit)).astype(int)
+    scores = sums + goal.levels[search.candidates]
+    negatives, positives = np.hsplit(scores, [goal.n_negative])
+    in_order = positives[:, :, None] + tiles.SLACK >= negatives[:, None, :]
+    assert np.array_equal(search.bound_by_tiles(10**6), 2 * in_order.sum(axis=(1, 2)))
+
+
+def test_models_that_move_rows_further_than_the_sample_are_still_picked_right():
+    rng = np.random.default_rng(8)
+    predictions, y = noisy_library(rng, 300, 192)
+    sampled = slice(None, None, 192 // auc_climb._TYPICAL)
+    predictions[:, sampled] = 0.5 + predictions[:, sampled] / 100
+    assert_same_as_plain(predictions, y, auc)
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 2, 15])
+@pytest.mark.parametrize("positive_share", [0.01, 0.5, 0.9])
+def test_exact_scores_equal_scikit_learns_however_crowded_the_bins(decimals, positive_share):
+    predictions, y = noisy_library(np.random.default_rng(9), 3000, 4, positive_share)
+    predictions = predictions.round(decimals)
+    expected = [roc_auc_score(y, column) for column in predictions.T]
+    assert Auc(predictions.T, y).single_scores == pytest.approx(expected, abs=1e-14)
+
+
+@pytest.mark.parametrize("is_sorted", [False, True])
+@pytest.mark.parametrize("metric", ["auc", "brier"])
+def test_the_layout_of_the_matrix_changes_nothing(is_sorted, metric):
+    predictions, y = noisy_library(np.random.default_rng(10), 45, 300)
+    y = np.sort(y) if is_sorted else y
+    layouts = [predictions, np.asfortranarray(predictions), predictions.repeat(2, axis=1)[:, ::2]]
+    first, *others = (select_ensemble(one, y, metric=metric, max_steps=20) for one in layouts)
+    for other in others:
+        assert np.array_equal(other.path, first.path)
+        assert np.array_equal(other.scores, first.scores)

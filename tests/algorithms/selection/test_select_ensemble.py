@@ -77,6 +77,7 @@ def test_frames_and_text_labels_work_and_the_input_is_untouched(library):
     [
         ([0.1, 0.9], [0, 1], {}, "a column for each model"),
         ([[0.1], [np.nan]], [0, 1], {}, "predictions contains NaN"),
+        ([[0.1], [-np.inf]], [0, 1], {}, "predictions contains infinity"),
         ([[0.1], [1e200]], [0, 1], {}, "must lie within"),
         ([[0.1], [0.9]], [0, 1, 1], {}, "inconsistent numbers"),
         ([[0.1], [0.9]], [1, 1], {}, "two classes, not 1"),
