@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numba import uint64
 
+from ensembench.algorithms.gam.dense import clear
 from ensembench.algorithms.gam.quad import (
     LANES,
     cell,
@@ -16,8 +17,6 @@ from ensembench.algorithms.gam.quad import (
     padded,
     quad,
     store,
-    total,
-    zeros,
 )
 from ensembench.algorithms.gam.spline import NO_LEVEL, Spline, standardised
 from ensembench.algorithms.jit import kernel
@@ -25,7 +24,7 @@ from ensembench.algorithms.jit import kernel
 BLOCK = 64  # rows at a time, so that they stay in cache while their columns are read
 RECORD = np.dtype(
     [(name, np.float64) for name in ("centre", "spread", "df")]
-    + [(name, np.int64) for name in ("source", "level", "width", "knots", "cubics")]
+    + [(name, np.int64) for name in ("source", "level", "width", "n_knots", "knots", "cubics")]
 )
 
 
@@ -36,19 +35,24 @@ class Basis:
     splines: Mapping[int, Spline]  # by dummy-coded column
     columns: np.ndarray  # their keys, ascending
     records: np.ndarray  # a RECORD for each; "knots" and "cubics" say where those start
-    numbers: np.ndarray  # each one's knots, then its cubics
+    knots: np.ndarray
+    cubics: np.ndarray
 
     @classmethod
     def pack(cls, splines: Mapping[int, Spline]) -> Self:
-        columns, records, parts, end = sorted(splines), [], [], 0
-        for one in map(splines.__getitem__, columns):
-            starts = end, end + len(one.knots)
-            records.append(
-                (one.centre, one.spread, one.df, one.source, one.level, one.width, *starts)
-            )
-            parts += [one.knots, one.cubics.ravel()]
-            end = starts[1] + one.cubics.size
-        return cls(splines, np.array(columns), np.array(records, RECORD), np.concatenate(parts))
+        columns = sorted(splines)
+        ordered, records, knots, cubics = [splines[column] for column in columns], [], 0, 0
+        for one in ordered:
+            scalars = one.centre, one.spread, one.df, one.source, one.level, one.width
+            records.append((*scalars, len(one.knots), knots, cubics))
+            knots, cubics = knots + len(one.knots), cubics + one.cubics.size
+        return cls(
+            splines,
+            np.array(columns),
+            np.array(records, RECORD),
+            np.concatenate([one.knots for one in ordered]),
+            np.concatenate([one.cubics.ravel() for one in ordered]),
+        )
 
     def bounds(self, places: np.ndarray) -> np.ndarray:
         """Where the functions of each of those splines start in a design, then the intercept."""
@@ -58,9 +62,25 @@ class Basis:
         """Those splines' functions at every row of a table's `values`, as from `expand`."""
         rows = np.arange(len(values))
         lines = read_lines(values, rows, self.records, places)
-        return expand(
-            lines, rows, self.records, self.numbers, places, np.arange(len(places)), bounds
-        )
+        return self.expand(lines, rows, places, np.arange(len(places)), bounds)
+
+    def expand(
+        self,
+        lines: np.ndarray,
+        rows: np.ndarray,
+        places: np.ndarray,
+        slots: np.ndarray,
+        bounds: np.ndarray,
+    ) -> np.ndarray:
+        """The design at those `rows` of `lines`: (rows, functions), float32, padded with zeros.
+
+        Term t is column slots[t] of `lines`, and owns functions bounds[t] to bounds[t + 1]:
+        its line, then all of its curves or none. The last term is the intercept.
+        """
+        # Made here, since NumPy asks for huge pages and Numba does not.
+        x = np.empty((len(rows), padded.py_func(int(bounds[-2]) + LANES)), np.float32)
+        _expand(lines, rows, self.records, self.knots, self.cubics, places, slots, bounds, x)
+        return x
 
 
 @kernel
@@ -84,46 +104,45 @@ def read_lines(
 
 
 @kernel
-def expand(
+def _expand(
     lines: np.ndarray,
     rows: np.ndarray,
     records: np.ndarray,
-    numbers: np.ndarray,
+    knots: np.ndarray,
+    cubics: np.ndarray,
     places: np.ndarray,
     slots: np.ndarray,
     bounds: np.ndarray,
-) -> np.ndarray:
-    """The design at those `rows` of `lines`: (rows, functions), float32, padded with zeros.
-
-    Term t is column slots[t] of `lines`, and owns functions bounds[t] to bounds[t + 1]: its line,
-    then all of its curves or none. The last term is the intercept.
-    """
-    x = np.empty((len(rows), padded(bounds[-2] + LANES)), np.float32)
-    intervals = np.empty(BLOCK, np.int64)
+    x: np.ndarray,
+) -> None:
+    points, n_above = np.empty(BLOCK, np.float64), np.empty(BLOCK, np.float64)
+    pieces = np.empty(BLOCK, np.int64)
     for first in range(0, len(rows), BLOCK):
-        block = range(uint64(first), uint64(min(first + BLOCK, len(rows))))
+        count = min(BLOCK, len(rows) - first)
         for term in range(len(slots)):
-            slot, line, end = slots[term], bounds[term], bounds[term + 1]
-            for i in block:
-                x[i, uint64(line)] = cell(lines, (rows[i], slot))
-            if end == line + 1:
+            slot, line, n_curves = slots[term], bounds[term], bounds[term + 1] - bounds[term] - 1
+            for i in range(count):
+                point = cell(lines, (cell(rows, first + i), slot))
+                x[uint64(first + i), uint64(line)] = points[i] = point
+            if not n_curves:
                 continue
-            own = records[places[slot]]
-            knots, cubics, stride = own.knots, own.cubics, padded(end - line - 1)
-            for i in block:
-                value, n_above = cell(x, (i, line)), zeros()
-                for k in range(knots, cubics, LANES):
-                    n_above += if_above(load(numbers, k), value, 1.0)
-                intervals[i - uint64(first)] = cubics - knots - int(total(n_above))
-            for i in block:
-                interval = intervals[i - uint64(first)]
-                t = cell(x, (i, line)) - cell(numbers, knots + max(interval - 1, 0))
-                # A quad may run over into the next term, which is written later.
-                for k in range(0, stride, LANES):
-                    at = cubics + 4 * stride * interval + k
-                    curves = fma(t, load(numbers, at + 3 * stride), load(numbers, at + 2 * stride))
-                    curves = fma(t, fma(t, curves, load(numbers, at + stride)), load(numbers, at))
-                    store(x, (i, line + 1 + k), curves)
-        for i in block:
+            own, stride = records[places[slot]], padded(n_curves)
+            start, n_knots, first_piece = own.knots, own.n_knots, own.cubics
+            clear(n_above, count)
+            for k in range(start, start + n_knots):
+                knot = cell(knots, k)
+                for i in range(0, count, LANES):
+                    store(n_above, i, load(n_above, i) + if_above(knot, load(points, i), 1.0))
+            for i in range(count):
+                interval = n_knots - int(n_above[i])
+                points[i] -= cell(knots, start + max(interval - 1, 0))
+                pieces[i] = first_piece + 4 * stride * interval
+            # A quad may run over into the next term, which is written later.
+            for k in range(0, stride, LANES):
+                for i in range(count):
+                    t, at = points[i], pieces[i] + k
+                    curves = fma(t, load(cubics, at + 3 * stride), load(cubics, at + 2 * stride))
+                    curves = fma(t, fma(t, curves, load(cubics, at + stride)), load(cubics, at))
+                    store(x, (first + i, line + 1 + k), curves)
+        for i in range(first, first + count):
             store(x, (i, bounds[-2]), quad(1.0, 0.0, 0.0, 0.0))
-    return x

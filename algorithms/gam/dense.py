@@ -14,6 +14,7 @@ from ensembench.algorithms.gam.quad import (
     fma,
     load,
     padded,
+    prefetch,
     quad,
     store,
     transposed,
@@ -22,6 +23,7 @@ from ensembench.algorithms.gam.quad import (
 from ensembench.algorithms.jit import inner_kernel
 
 Block = tuple[Quad, Quad, Quad, Quad]  # four rows of four
+Four = tuple[int, int, int, int]  # indices of rows
 Triple = tuple[Quad, Quad, Quad]
 
 
@@ -53,57 +55,88 @@ def _tile(
         s1 = _add_multiple(s1, cell(a, (k, i + 1)), right)
         s2 = _add_multiple(s2, cell(a, (k, i + 2)), right)
         s3 = _add_multiple(s3, cell(a, (k, i + 3)), right)
-    for part in range(width):
-        at = j + LANES * part
-        for row in range(LANES):
-            before = load(out, (i + row, at)) if adds else zeros()
-            store(
-                out, (i + row, at), fma(sign, (s0[part], s1[part], s2[part], s3[part])[row], before)
-            )
+    _put((s0[0], s1[0], s2[0], s3[0]), sign, adds, out, i, j)
+    if width > 1:
+        _put((s0[1], s1[1], s2[1], s3[1]), sign, adds, out, i, second)
+    if width > 2:
+        _put((s0[2], s1[2], s2[2], s3[2]), sign, adds, out, i, third)
 
 
-@inner_kernel
+@inner_kernel(forceinline=True)
+def _put(block: Block, sign: float, adds: bool, out: np.ndarray, i: int, j: int) -> None:
+    r0, r1, r2, r3 = load_block(out, i, j) if adds else (zeros(), zeros(), zeros(), zeros())
+    r0, r1 = fma(sign, block[0], r0), fma(sign, block[1], r1)
+    store_block(out, i, j, (r0, r1, fma(sign, block[2], r2), fma(sign, block[3], r3)))
+
+
+@inner_kernel(forceinline=True)
 def _add_multiple(sums: Triple, a: float, b: Triple) -> Triple:
     return fma(a, b[0], sums[0]), fma(a, b[1], sums[1]), fma(a, b[2], sums[2])
 
 
-@inner_kernel
-def four_rows(a: np.ndarray, rows: np.ndarray, i: int, j: int) -> Block:
-    """a[rows[i : i + 4], j : j + 4]."""
+@inner_kernel(forceinline=True)
+def load_block(a: np.ndarray, i: int, j: int) -> Block:
+    return load(a, (i, j)), load(a, (i + 1, j)), load(a, (i + 2, j)), load(a, (i + 3, j))
+
+
+@inner_kernel(forceinline=True)
+def store_block(a: np.ndarray, i: int, j: int, block: Block) -> None:
+    store(a, (i, j), block[0])
+    store(a, (i + 1, j), block[1])
+    store(a, (i + 2, j), block[2])
+    store(a, (i + 3, j), block[3])
+
+
+@inner_kernel(forceinline=True)
+def four(rows: np.ndarray, i: int) -> Four:
+    return cell(rows, i), cell(rows, i + 1), cell(rows, i + 2), cell(rows, i + 3)
+
+
+@inner_kernel(forceinline=True)
+def four_from(i: int, n_rows: int) -> Four:
+    """Row i and the next three. The last row stands in for those that do not exist."""
+    last = n_rows - 1
+    return min(i, last), min(i + 1, last), min(i + 2, last), min(i + 3, last)
+
+
+@inner_kernel(forceinline=True)
+def gather_block(a: np.ndarray, rows: Four, j: int) -> Block:
+    """a[rows, j : j + 4]. A sweep over j also fetches the next four rows of `a` into cache."""
+    prefetch(a, (rows[3] + 1, LANES * j))
     return (
-        load(a, (cell(rows, i), j)),
-        load(a, (cell(rows, i + 1), j)),
-        load(a, (cell(rows, i + 2), j)),
-        load(a, (cell(rows, i + 3), j)),
+        load(a, (rows[0], j)),
+        load(a, (rows[1], j)),
+        load(a, (rows[2], j)),
+        load(a, (rows[3], j)),
     )
 
 
-@inner_kernel
+@inner_kernel(forceinline=True)
 def add_mixture(start: Quad, amounts: Quad, block: Block) -> Quad:
     """start + amounts @ block."""
     start = fma(amounts[1], block[1], fma(amounts[0], block[0], start))
     return fma(amounts[3], block[3], fma(amounts[2], block[2], start))
 
 
-@inner_kernel
-def four_dots(a: np.ndarray, rows: np.ndarray, i: int, first: int, end: int, v: np.ndarray) -> Quad:
-    """a[rows[i : i + 4], first:end] @ v[first:end]."""
+@inner_kernel(forceinline=True)
+def four_dots(a: np.ndarray, rows: Four, first: int, end: int, v: np.ndarray) -> Quad:
+    """a[rows, first:end] @ v[first:end]."""
     s0 = s1 = s2 = s3 = zeros()
     for j in range(first, end, LANES):
-        block, factor = four_rows(a, rows, i, j), load(v, j)
+        block, factor = gather_block(a, rows, j), load(v, j)
         s0, s1 = fma(block[0], factor, s0), fma(block[1], factor, s1)
         s2, s3 = fma(block[2], factor, s2), fma(block[3], factor, s3)
     s0, s1, s2, s3 = transposed(s0, s1, s2, s3)
     return (s0 + s1) + (s2 + s3)
 
 
-@inner_kernel
+@inner_kernel(forceinline=True)
 def add_four_rows(
-    a: np.ndarray, rows: np.ndarray, i: int, first: int, end: int, amounts: Quad, out: np.ndarray
+    a: np.ndarray, rows: Four, first: int, end: int, amounts: Quad, out: np.ndarray
 ) -> None:
-    """out[first:end] += amounts @ a[rows[i : i + 4], first:end]."""
+    """out[first:end] += amounts @ a[rows, first:end]."""
     for j in range(first, end, LANES):
-        store(out, j, add_mixture(load(out, j), amounts, four_rows(a, rows, i, j)))
+        store(out, j, add_mixture(load(out, j), amounts, gather_block(a, rows, j)))
 
 
 @inner_kernel
@@ -123,7 +156,7 @@ def cholesky(a: np.ndarray, size: int, tolerance: float) -> None:
         i1, i2, i3 = i + 1, i + 2, i + 3
         before = cell(a, (i, i)), cell(a, (i1, i1)), cell(a, (i2, i2)), cell(a, (i3, i3))
         band_product(a, i, i, size, -1.0, np.bool_(True), a)
-        r0, r1, r2, r3 = load(a, (i, i)), load(a, (i1, i)), load(a, (i2, i)), load(a, (i3, i))
+        r0, r1, r2, r3 = load_block(a, i, i)
         d0 = _inverse_root(r0[0], tolerance * before[0])
         r0 *= d0
         r1 = fma(-r0[1], r0, r1)
@@ -139,10 +172,7 @@ def cholesky(a: np.ndarray, size: int, tolerance: float) -> None:
             u1 = fma(-r0[1], u0, load(a, (i1, j))) * d1
             u2 = fma(-r1[2], u1, fma(-r0[2], u0, load(a, (i2, j)))) * d2
             u3 = fma(-r2[3], u2, fma(-r1[3], u1, fma(-r0[3], u0, load(a, (i3, j))))) * d3
-            store(a, (i, j), u0)
-            store(a, (i1, j), u1)
-            store(a, (i2, j), u2)
-            store(a, (i3, j), u3)
+            store_block(a, i, j, (u0, u1, u2, u3))
         a[i, i], a[i1, i1], a[i2, i2], a[i3, i3] = d0, d1, d2, d3
 
 
@@ -152,19 +182,19 @@ def _inverse_root(pivot: float, least: float) -> float:
 
 
 @inner_kernel
-def solve(u: np.ndarray, every: np.ndarray, size: int, x: np.ndarray) -> None:
-    """Overwrite x[:size] with the solution of what `cholesky` factored. `every` is 0, 1, 2..."""
+def solve(u: np.ndarray, size: int, x: np.ndarray) -> None:
+    """Overwrite x[:size] with the solution of what `cholesky` factored."""
     for i in range(0, size, LANES):
-        (r0, r1, r2, r3), b = four_rows(u, every, i, i), load(x, i)
+        (r0, r1, r2, r3), b = load_block(u, i, i), load(x, i)
         x0 = b[0] * r0[0]
         x1 = (b[1] - x0 * r0[1]) * r1[1]
         x2 = (b[2] - x0 * r0[2] - x1 * r1[2]) * r2[2]
         x3 = (b[3] - x0 * r0[3] - x1 * r1[3] - x2 * r2[3]) * r3[3]
         store(x, i, quad(x0, x1, x2, x3))
-        add_four_rows(u, every, i, i + LANES, size, quad(-x0, -x1, -x2, -x3), x)
+        add_four_rows(u, (i, i + 1, i + 2, i + 3), i + LANES, size, quad(-x0, -x1, -x2, -x3), x)
     for i in range(padded(size) - LANES, -1, -LANES):
-        r0, r1, r2, r3 = four_rows(u, every, i, i)
-        b = load(x, i) - four_dots(u, every, i, i + LANES, size, x)
+        r0, r1, r2, r3 = load_block(u, i, i)
+        b = load(x, i) - four_dots(u, (i, i + 1, i + 2, i + 3), i + LANES, size, x)
         x3 = b[3] * r3[3]
         x2 = (b[2] - x3 * r2[3]) * r2[2]
         x1 = (b[1] - x3 * r1[3] - x2 * r1[2]) * r1[1]

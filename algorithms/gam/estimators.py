@@ -46,8 +46,9 @@ class GAMClassifier(TableClassifier):
         order = hash_rows(table.values.view(np.uint32), y).argsort()
         # The stopping rule expects counts of whole rows, and working weights must not underflow.
         counts = np.maximum(weights[order] / min(weights.max(), 1.0), 1e-100)
+        ordered = Table(table.values.take(order, axis=0), table.n_levels)
         uneven = None if (counts == 1).all() else counts  # plain sorts are faster
-        grower = GAMLibrary(self.df, None).prepare(table.rows(order), y[order], uneven)
+        grower = GAMLibrary(self.df, None).prepare(ordered, y[order], uneven)
         members = grower.fit(np.arange(grower.n_columns, dtype=np.int32)[None], counts[None])
         return Ensemble(members, Blend(np.zeros(1, np.int64), np.ones(1)))
 

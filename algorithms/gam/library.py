@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ensembench.algorithms.gam.basis import Basis, expand, read_lines
+from ensembench.algorithms.gam.basis import Basis, read_lines
 from ensembench.algorithms.gam.members import GAMMembers
 from ensembench.algorithms.gam.sample import choose_terms, hash_rows, merge_rows
 from ensembench.algorithms.gam.scoring import local_scoring
@@ -121,6 +121,6 @@ class GAMGrower:
             lines = read_lines(values, drawn, records, places)
             rows, totals = merge_rows(hash_rows(lines.view(np.uint32), y), weights)
             slots, bounds, df, functions = choose_terms(lines, rows, records, places)
-            x = expand(lines, rows, records, basis.numbers, places, slots, bounds)
+            x = basis.expand(lines, rows, places, slots, bounds)
             coefficients[member, functions] = local_scoring(x, bounds, df, SIGNS[y[rows]], totals)
         return GAMMembers(basis, subspaces, coefficients)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.gam.basis import Basis
-from ensembench.algorithms.gam.dense import four_rows
+from ensembench.algorithms.gam.dense import four_from, gather_block, store_block
 from ensembench.algorithms.gam.link import lesser_probability
-from ensembench.algorithms.gam.quad import LANES, cell, fma, load, store, transposed, zeros
+from ensembench.algorithms.gam.quad import LANES, cell, fma, load, transposed, zeros
 from ensembench.algorithms.jit import kernel
 from ensembench.algorithms.table import Table
 
@@ -68,16 +68,12 @@ def _add_up(
     x: NDArray, bounds: NDArray, places: NDArray, coefficients: NDArray, offset: int, out: NDArray
 ) -> None:
     """Each member's log-odds at the rows of the design `x`, into `out` from column `offset`."""
-    turned, links = np.empty((x.shape[1], RUN), np.float64), np.empty(RUN, np.float64)
-    rows = np.empty(RUN, np.int64)
+    turned, links = np.empty((x.shape[1], RUN), np.float64), np.empty((LANES, LANES), np.float64)
     for first in range(0, len(x), RUN):
-        for i in range(RUN):
-            rows[i] = min(first + i, len(x) - 1)
-        for j in range(0, bounds[-2], LANES):
-            for i in range(0, RUN, LANES):
-                block = transposed(*four_rows(x, rows, i, j))
-                for k in range(LANES):
-                    store(turned, (j + k, i), block[k])
+        for i in range(0, RUN, LANES):
+            rows = four_from(first + i, len(x))
+            for j in range(0, bounds[-2], LANES):
+                store_block(turned, j, i, transposed(*gather_block(x, rows, j)))
         for member in range(len(places)):
             s0 = s1 = s2 = s3 = zeros() + coefficients[member, -1]
             slot = 0
@@ -90,11 +86,10 @@ def _add_up(
                     s2 = fma(amount, load(turned, (k, 2 * LANES)), s2)
                     s3 = fma(amount, load(turned, (k, 3 * LANES)), s3)
                     slot += 1
-            for k, sums in enumerate((s0, s1, s2, s3)):
-                store(links, k * LANES, sums)
+            store_block(links, np.int64(0), np.int64(0), (s0, s1, s2, s3))
             own = out[member, offset + first :]
             for i in range(min(RUN, len(x) - first)):
-                own[i] = links[i]
+                own[i] = cell(links, (i // LANES, i % LANES))
 
 
 @kernel(fastmath={"contract"})

@@ -125,10 +125,12 @@ def zeros(_: Any) -> Any:
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """Where `array[index]` is, for the first two arguments."""
+    # Loops over quads are short, and unrolling them costs time both to compile and to run.
+    builder.function.attributes.add("optsize")
     (array_type, index_type), (array, index) = signature.args[:2], arguments[:2]
     indices = [(index, index_type)]
-    if isinstance(index_type, types.BaseTuple):
-        indices = list(zip(cgutils.unpack_tuple(builder, index), index_type, strict=True))
+    if isinstance(index_type, (types.Tuple, types.UniTuple)):
+        indices = list(zip(cgutils.unpack_tuple(builder, index), index_type.types, strict=True))
     offsets = [context.cast(builder, value, kind, types.intp) for value, kind in indices]
     view = context.make_array(array_type)(context, builder, array)
     return cgutils.get_item_pointer(context, builder, array_type, view, offsets)
@@ -172,6 +174,20 @@ def cell(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask for `array[index]` to be brought into cache. An index out of bounds does no harm."""
+
+    def generate(context: Any, builder: Any, *call: Any) -> None:
+        address, word = _address(context, builder, *call), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        read, keep, data = word(0), word(3), word(1)
+        builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), read, keep, data])
+
+    return types.none(array, index), generate
+
+
+@intrinsic
 def transposed(_: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """The columns of the matrix with these four rows."""
 
@@ -189,12 +205,12 @@ def transposed(_: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     return types.UniTuple(_QUAD, LANES)(a, b, c, d), generate
 
 
-@inner_kernel
+@inner_kernel(forceinline=True)
 def total(a: Quad) -> float:
     return (a[0] + a[2]) + (a[1] + a[3])
 
 
-@inner_kernel
+@inner_kernel(forceinline=True)
 def padded(length: int) -> int:
     """`length`, rounded up to whole quads."""
     return (length + LANES - 1) & -LANES

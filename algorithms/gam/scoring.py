@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uint64
 
-from ensembench.algorithms.gam.dense import four_dots
+from ensembench.algorithms.gam.dense import four_dots, four_from
 from ensembench.algorithms.gam.link import lesser_probability, log_loss
 from ensembench.algorithms.gam.newton import find_aliased, newton_step
 from ensembench.algorithms.gam.quad import LANES, padded, store
@@ -20,7 +20,7 @@ MAX_HALVINGS = 20
 FAST = {"reassoc", "contract", "nsz", "arcp"}  # lets sums over rows vectorise
 
 
-@kernel(fastmath=FAST)
+@kernel
 def local_scoring(
     x: np.ndarray, bounds: np.ndarray, df: np.ndarray, signs: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
@@ -49,7 +49,7 @@ def local_scoring(
         if iteration == 0:
             find_aliased(x, bounds, count, work, is_aliased)
         newton_step(x, bounds, df, is_aliased, count, coefficients, work, step)
-        change = _project(x, step, signs, weights, work.all_rows, moves)
+        change = _project(x, step, signs, weights, moves)
 
         last, length = loss, 2.0
         allowed = ALLOWED_RISE * (loss + _roughness(coefficients, step, 0.0, work))
@@ -137,16 +137,11 @@ def _select_rows(
 
 @inner_kernel(fastmath=FAST)
 def _project(
-    x: np.ndarray,
-    step: np.ndarray,
-    signs: np.ndarray,
-    weights: np.ndarray,
-    rows: np.ndarray,
-    moves: np.ndarray,
+    x: np.ndarray, step: np.ndarray, signs: np.ndarray, weights: np.ndarray, moves: np.ndarray
 ) -> float:
     """Set what `step` does to each margin, and return the weighted sum of squares of that."""
     for i in range(0, len(x), LANES):
-        store(moves, i, four_dots(x, rows, i, np.int64(0), len(step), step))
+        store(moves, i, four_dots(x, four_from(i, len(x)), np.int64(0), len(step), step))
     change = 0.0
     for i in range(len(x)):
         moves[i] *= signs[i]

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 from numba import uint64
+from scipy.linalg.lapack import dsyev
 
 from ensembench.algorithms.gam.quad import padded
 from ensembench.algorithms.jit import inner_kernel, kernel
@@ -31,7 +32,7 @@ class Spline:
     spread: float = 1.0
     df: float = 1.0  # what was asked for, less the share of the curves left out
     width: int = 1
-    knots: np.ndarray = field(default_factory=lambda: np.empty(0))  # padded with infinity
+    knots: np.ndarray = field(default_factory=lambda: np.empty(0))
     # (intervals, 4 powers of the distance from the interval's knot, curves padded with zeros)
     cubics: np.ndarray = field(default_factory=lambda: np.empty(0))
 
@@ -58,17 +59,15 @@ class Spline:
         # The mixtures of curves that vary most beyond a line: the Demmler-Reinsch basis.
         width = min(n - 1, ceil(FUNCTIONS_PER_DF * df))
         mixtures = np.zeros((n - 2, padded.py_func(width - 1)))
-        mixtures[:, : width - 1] = np.linalg.eigh(heights @ heights.T)[1][:, n - 1 - width :]
+        mixtures[:, : width - 1] = dsyev(heights @ heights.T)[1][:, n - 1 - width :]
         cubics = (curves.reshape(-1, n - 2) @ mixtures).reshape(n + 1, 4, -1)
 
         # Curve i would add about (0.9 df / (i + 1/2))^4 to the smoother's trace.
         lost = (0.9 * df) ** 4 / 3 * (width**-3 - (n - 1) ** -3)
-        padded_knots = np.full(padded.py_func(n), np.inf)
-        padded_knots[:n] = knots[:n]
-        return cls(source, NO_LEVEL, centre, spread, df - lost, width, padded_knots, cubics)
+        return cls(source, NO_LEVEL, centre, spread, df - lost, width, knots[:n].copy(), cubics)
 
 
-@inner_kernel
+@inner_kernel(forceinline=True)
 def standardised(value: float, centre: float, spread: float) -> float:
     return min(max((value - centre) / spread, -FARTHEST), FARTHEST)
 
@@ -91,13 +90,13 @@ def _standardise(ascending: np.ndarray, counts: np.ndarray) -> tuple[float, floa
 @inner_kernel
 def _merge_ties(ascending: np.ndarray, counts: np.ndarray, n: int) -> int:
     """Move the distinct values among the first `n`, and the sum of each one's counts, forward."""
-    last, previous, count = uint64(0), ascending[0], 0.0
+    last, previous, count = 0, ascending[0], 0.0
     for i in range(n):
         is_new, previous = ascending[i] > previous, ascending[i]
-        last += uint64(is_new)
+        last += is_new
         count = counts[i] + (0.0 if is_new else count)
-        ascending[last], counts[last] = previous, count
-    return np.int64(last) + 1
+        ascending[uint64(last)], counts[uint64(last)] = previous, count
+    return last + 1
 
 
 @kernel

@@ -7,14 +7,12 @@ import numpy as np
 from ensembench.algorithms.gam.quad import LANES, padded
 from ensembench.algorithms.jit import kernel
 
-CHUNK = 64  # rows of a product's factor that stay in cache together
+CHUNK = 32  # rows of a product's factor that stay in cache together
 
 
 class Workspace(NamedTuple):
     """X is the design on the rows that count, W their working weights and r their residuals."""
 
-    every: np.ndarray  # 0, 1, 2... for the functions
-    all_rows: np.ndarray  # likewise, with the last repeated to fill a quad
     rows: np.ndarray  # those that count
     roots: np.ndarray  # square roots of W
     pulls: np.ndarray  # r, times `roots`
@@ -41,21 +39,16 @@ def make_workspace(bounds: np.ndarray, n_rows: int) -> Workspace:
     size, widest = bounds[-1], 0
     for term in range(len(bounds) - 1):
         widest = max(widest, bounds[term + 1] - bounds[term])
-    side = padded(size) | LANES  # an odd number of quads spreads a column over the cache
+    side = (
+        padded(size + LANES - 1) | LANES
+    )  # an odd number of quads spreads a column over the cache
     few = padded(min(size, n_rows)) | LANES
     length = n_rows + LANES
-    every, all_rows = np.empty(side, np.int64), np.empty(length, np.int64)
     vectors = np.empty((SPARE + 3, side), np.float64)
-    for k in range(side):
-        every[k] = k
-    for i in range(length):
-        all_rows[i] = min(i, n_rows - 1)
     for row in range(len(vectors)):
         for k in range(side):
             vectors[row, k] = 0.0
     return Workspace(
-        every,
-        all_rows,
         np.empty(length, np.int64),
         np.empty(length, np.float64),
         np.empty(length, np.float64),

@@ -113,6 +113,11 @@ def test_too_many_coefficients_are_refused():
         GAMClassifier().fit(*additive_data(0, 30, 500))
 
 
+def test_two_valued_columns_count_as_one_coefficient_each():
+    X, y = additive_data(0, 30, 500)
+    assert GAMClassifier().fit(X > 0, y).score(X > 0, y) == 1
+
+
 def test_far_outliers_do_not_throw_a_fit_off():
     for seed in range(300):
         rng = np.random.default_rng(seed)

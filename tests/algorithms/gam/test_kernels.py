@@ -27,7 +27,7 @@ def solve_padded(a, size, x):
     for i in range(0, size, 4):
         dense.band_product(a, len(a), i, size, 1.0, False, gram)
     dense.cholesky(gram, size, 1e-11)
-    dense.solve(gram, np.arange(len(x)), size, x)
+    dense.solve(gram, size, x)
     return x[:size]
 
 
@@ -63,7 +63,7 @@ def test_logistic_series_match_scipy():
 def test_a_terms_roughness_is_its_sum_of_squared_coefficients():
     values = np.random.default_rng(0).gamma(3, size=(200, 1))
     spline = Spline.build(values, 0, 4.0, None)
-    gaps = np.diff(spline.knots[np.isfinite(spline.knots)])
+    gaps = np.diff(spline.knots)
     cubics = spline.cubics[1:-1, :, : spline.width - 1].transpose(2, 0, 1)
     left, right = 2 * cubics[..., 2], 2 * cubics[..., 2] + 6 * cubics[..., 3] * gaps
     simpson = zip((1, 4, 1), (left, (left + right) / 2, right), strict=True)
@@ -74,7 +74,7 @@ def test_a_terms_roughness_is_its_sum_of_squared_coefficients():
 def test_the_design_holds_natural_splines_that_go_on_as_lines():
     values = np.random.default_rng(0).gamma(3, size=(200, 1))
     spline, places = Spline.build(values, 0, 4.0, None), np.arange(1)
-    basis, knots = Basis.pack({0: spline}), spline.knots[np.isfinite(spline.knots)]
+    basis, knots = Basis.pack({0: spline}), spline.knots
     points = np.linspace(knots[0] - 2, knots[-1] + 2, 300)
     rows = (spline.centre + spline.spread * points)[:, None]
     x = basis.design(rows, places, basis.bounds(places))

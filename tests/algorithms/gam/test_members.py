@@ -67,3 +67,22 @@ def test_a_sample_of_one_class_predicts_that_class(library, label):
     X, y = additive_data(0)
     members = library(4, None).prepare(numeric(X), y).grow(one_member(y == label))
     np.testing.assert_allclose(members.predict(numeric(X)), label, atol=1e-6)
+
+
+def test_only_the_columns_that_members_draw_get_a_spline():
+    X, y = additive_data(0, 100, 30)
+    grower = GAMLibrary(4, 3).prepare(numeric(X), y)
+    members = grower.grow(one_member(np.ones(100)))
+    assert sorted(grower.splines.built) == members.columns[0].tolist()
+
+
+def test_nominal_columns_act_as_their_dummies():
+    X, y = additive_data(0)
+    n_levels, seeds = np.array([5, 0, 2, 3]), spawn_seeds(0, 10)
+    table = Table(np.where(n_levels, np.floor(abs(3 * X)) % np.maximum(n_levels, 1), X), n_levels)
+    batch = Batch(bootstrap_counts(seeds, 300), seeds, np.arange(10))
+    coded, spread = (
+        GAMLibrary(4, 4).prepare(one, y).grow(batch).predict(one)
+        for one in (table, numeric(table.dummies))
+    )
+    np.testing.assert_array_equal(coded, spread)
