@@ -20,7 +20,7 @@ _TYPICAL = 24  # models whose levels stand for all, where too narrow a range is 
 # Rough costs in processor cycles. They choose between the bounds, and never change a pick.
 _PER_HISTOGRAM, _PER_HISTOGRAM_ROW, _PER_EXACT_ROW = 700, 1.1, 8
 _PER_ENTRY_LISTED, _PER_ENTRY_AND_VECTOR, _PER_SORTED_ROW = 4, 3.7, 10
-_PAIRS_PER_ENTRY = 1.5  # single pairs that cost as much as an entry of a tile
+_PAIRS_PER_ENTRY = 1.2  # single pairs that cost as much as an entry of a tile
 _PAIRS_FROM = 128  # candidates, which repay breaking tiles up
 
 

@@ -103,10 +103,13 @@ def bound_by_pairs(strips: NDArray, words: NDArray, halves: NDArray) -> None:
     scratch, n_pairs = np.empty(LANES, np.uint16), len(words) // 4
     for slot in range(0, len(halves), WIDTH):
         left, right = strips[slot // WIDTH], strips[slot // WIDTH, LANES:]
+        following = strips[min(slot + WIDTH, len(halves) - 1) // WIDTH]
         for first in range(0, n_pairs, _MOST_PAIRS):
             of_left = of_right = (repeat(0),)
             for at in range(4 * first, 4 * min(first + _MOST_PAIRS, n_pairs), 4):
                 negative, positive = words[np.uint64(at)], words[np.uint64(at + 2)]
+                prefetch(following, negative)
+                prefetch(following, positive)
                 offset = repeat(words[np.uint64(at + 1)])
                 of_left = tally_greater(
                     of_left, (load(left, positive),), add(load(left, negative), offset)
