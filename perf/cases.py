@@ -120,6 +120,7 @@ def all_cases() -> Iterator[Case]:
     # The fastest peer again, with enough members that preparation no longer counts.
     fuller = {"random_forest": {"medium": 100}, "voting": {"medium": 100}}
     yield from _against_peers({"forests": fuller}, only="intelex")
+    yield from _against_peers({"forests": {"random_forest": {"large": 10}}}, only="intelex")
     with_branches = {"voting": {"adult": 100, "chess": 100}}
     yield from _against_peers({"forests": with_branches}, only="Weka")
     # The very same steps on both sides. Early steps are our dearest.

@@ -23,7 +23,7 @@ ROWS_AT_ONCE = 512
 class Forest:
     nodes: NDArray[np.void]
     starts: NDArray[np.int64]  # (trees + 1,)
-    has_dummies: bool = False
+    has_dummies: bool
 
     def __len__(self) -> int:
         return len(self.starts) - 1

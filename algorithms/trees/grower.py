@@ -117,10 +117,11 @@ def grow_into(
                 ends[0], below, above = part_in_two(columns, split, run, out, rules, work.picked)
                 child_tallies[0], child_tallies[1] = split.left, node - split.left
                 # A dummy's node holds its level. Any other cut is looked up at the end.
-                cut, pending = float(columns.marks[column]), work.cuts[at(n_cuts)]
+                cut, is_dummy = float(columns.marks[column]), columns.marks[column] >= 0
+                pending = work.cuts[at(n_cuts)]
                 pending[0], pending[1], pending[2] = place, below, above
-                n_cuts += cut < 0
-                source += DUMMY * (cut >= 0)
+                n_cuts += not is_dummy
+                source += DUMMY * is_dummy
             if n_nodes + n_children > len(tree):
                 return done
             tree[place].value, tree[place].column, tree[place].child = cut, source, n_nodes

@@ -62,8 +62,8 @@ def best_split(
     work: Workspace,
 ) -> Split:
     """The best split of `run`, whose tally is `node`, on the `drawn` columns, or else `best`."""
-    by_bins = not has_few_rows(run, rules)
-    is_tallied = by_bins or columns.ranks.shape[1] == 0
+    is_large = not has_few_rows(run, rules)
+    is_tallied = is_large or columns.ranks.shape[1] == 0
     if is_tallied:
         tally_bins(columns.bins, run, drawn, work.by_bin)
     count = 0
@@ -83,8 +83,8 @@ def best_split(
 
     # Score that list, and then one list for each column that has bins to open. Boosting's
     # targets have no bound, so it opens none.
-    first, end, slot = 0, count, -1
-    last_slot = len(drawn) - 1 if by_bins and rules.criterion != NEWTON else -1
+    first, end, slot, by_bins = 0, count, -1, is_large
+    last_slot = len(drawn) - 1 if is_large and rules.criterion != NEWTON else -1
     while True:
         best = _best_listed(columns, first, end, by_bins, node, drawn, best, rules, work)
         opened = np.uint64(0)
@@ -115,7 +115,10 @@ def _best_listed(
     rules: Rules,
     work: Workspace,
 ) -> Split:
-    """Estimate the candidates from `first` to `end`, and score exactly those that may win."""
+    """Estimate the candidates from `first` to `end`, and score exactly those that may win.
+
+    With `by_bins` their tags name only a bin, whose last rank is then looked up.
+    """
     store(work.lefts, end, repeat(0, LANES))
     # Floats that are not negative order as their bits do, and have a cheaper maximum that way.
     top = repeat(np.int32(0), LANES)

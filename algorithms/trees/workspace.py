@@ -34,6 +34,7 @@ class Workspace(NamedTuple):
 def make_workspace(columns: Columns, n_drawn: int) -> Workspace:
     n_rows, n_columns = columns.bins.shape
     n_ranks = int(columns.bin_starts.max())
+    # Vector stores, and entries written but not kept, reach a little past the end of a list.
     n_candidates = (max(N_BINS, FEW_ROWS) + 1) * n_drawn + n_ranks + LANES
     return Workspace(
         np.zeros(n_drawn * N_BINS, np.int64),

@@ -62,8 +62,8 @@ def test_broken_peers_fail_the_command_once_the_other_rows_are_done(tmp_path):
     assert verdicts(rows) == {"Weka": "failed", "R": "failed", "intelex": "absent"}
 
 
-def test_a_slow_peer_gets_a_seed_for_each_run_and_its_median_time(tmp_path):
-    # It claims 90, 10 and 20 seconds for seeds 0, 1 and 2, and ranks the test rows perfectly.
+def write_perfect_peer(tmp_path, seconds):
+    """In place of R: it ranks the test rows perfectly, and claims `seconds` for each seed."""
     peer = tmp_path / "peer.py"
     peer.write_text(f"""
 import sys
@@ -73,9 +73,18 @@ settings = Settings.from_arguments()
 print("stand-in", flush=True)
 for line in sys.stdin:
     settings.read()[1][settings.n_train:].astype(float).tofile(settings.scores)
-    print([90, 10, 20][int(line.split()[0])], 0, flush=True)
+    print({seconds}[int(line.split()[0])], 0, flush=True)
 """)
     write_program(tmp_path / "Rscript", f'shift; exec "{sys.executable}" -B "{peer}" "$@"')
+
+
+def test_a_peer_that_takes_no_time_is_a_missed_target(tmp_path):
+    write_perfect_peer(tmp_path, [1e-9] * 9)
+    assert compare(tmp_path, "^forests/bagging/small/100/R")["R"]["verdict"] == "missed (time, AUC)"
+
+
+def test_a_slow_peer_gets_a_seed_for_each_run_and_its_median_time(tmp_path):
+    write_perfect_peer(tmp_path, [90, 10, 20])
     row = compare(tmp_path, "^forests/bagging/small/100/R")["R"]
     assert (row["other_runs"], row["other_fit"], row["verdict"]) == ("3", "20", "missed (AUC)")
     page = (tmp_path / "docs/speed.md").read_text("utf-8")
