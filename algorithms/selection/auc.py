@@ -68,9 +68,7 @@ class _BoundedSearch(Search):
         super().__init__(goal, candidates)
         self._least = self._most = 0.0  # of `total`
         self._sums = np.zeros(len(goal.y), np.int64)
-        needed = 3 * (goal.n_pairs + tiles.HEIGHT * len(goal.y))  # for all tiles and their pairs
-        self._entries = np.empty(min(needed, _MOST_ENTRIES), np.int64)
-        self._words = self._entries.view(np.uint32)
+        self._entries = np.empty(0, np.int64)  # the tiles, and after them their single pairs
         self._ends = np.empty(len(goal.y), np.int64)
         self._strips: NDArray[np.int16] | None = None
         self._ties: Ties | None = None
@@ -116,6 +114,9 @@ class _BoundedSearch(Search):
 
     def bound_by_tiles(self, most_entries: int) -> NDArray[np.int64] | None:
         """A tighter bound from the near pairs, or None if their list would be longer than that."""
+        needed = min(int((1 + 2 * _PAIRS_PER_ENTRY) * most_entries), _MOST_ENTRIES)
+        if len(self._entries) < needed:
+            self._entries = np.empty(needed, np.int64)
         goal, entries = self.goal, self._entries[:most_entries]
         n_tiles, n_sure = tiles.list_tiles(
             self._sums, goal.reach, goal.n_negative, entries, self._ends
@@ -127,7 +128,7 @@ class _BoundedSearch(Search):
         ends = self._ends[:n_tiles]
         if (broken_up := self._try_pairs(ends)) is None:
             halves = self._start_bounds(n_sure)
-            strips.bound_by_tiles(self._strips, self._words, ends, halves)
+            strips.bound_by_tiles(self._strips, entries.view(np.uint32), ends, halves)
         else:
             pairs, n_more = broken_up
             halves = self._start_bounds(n_sure + n_more)
