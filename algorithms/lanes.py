@@ -1,8 +1,9 @@
 """Short vectors that kernels can hold in registers, and compute with as with numbers.
 
 Numba vectorises only innermost loops, and keeps their operands in memory. These operations give
-LLVM the vectors directly; it maps them onto whatever the processor has. Integers are signed. A
-number beside a vector stands for itself in every lane, and a comparison gives a vector of truths.
+LLVM the vectors directly; it maps them onto whatever the processor has. A number beside a vector
+stands for itself in every lane. A comparison gives a vector of truths, and takes integers as
+signed. An index is a tuple, or a place in the flattened array; it is neither checked nor wrapped.
 """
 
 import operator
@@ -11,7 +12,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core.cgutils import get_or_insert_function
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 Lanes = Any  # for annotations
@@ -22,7 +23,7 @@ intrinsic: Any = extending.intrinsic
 _INT = ir.IntType(32)
 
 
-class _LanesType(types.Type):
+class LanesType(types.Type):
     def __init__(self, number: Any, count: int) -> None:
         self.number, self.count = number, count
         super().__init__(f"ensembench.lanes({number}, {count})")
@@ -31,44 +32,68 @@ class _LanesType(types.Type):
     def is_real(self) -> bool:
         return isinstance(self.number, types.Float)
 
-    def of(self, number: Any) -> "_LanesType":
-        return _LanesType(number, self.count)
+    def of(self, number: Any) -> "LanesType":
+        return LanesType(number, self.count)
 
 
-@register_model(_LanesType)
+@register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: _LanesType) -> None:
+    def __init__(self, manager: Any, lanes: LanesType) -> None:
         element = manager.lookup(lanes.number).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
-def _as_lanes(context: Any, builder: Any, value: Any, given: Any, lanes: _LanesType) -> Any:
+# For writing further intrinsics. Each takes Numba's context and LLVM's builder, and emits code.
+
+
+def emit_lanes(context: Any, builder: Any, value: Any, given: Any, lanes: LanesType) -> Any:
+    """`value`, whose type is `given`, as `lanes`."""
+    kind = context.get_value_type(lanes)
+    if not isinstance(given, LanesType):
+        number = context.cast(builder, value, given, lanes.number)
+        first = builder.insert_element(kind(ir.Undefined), number, _INT(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_INT, lanes.count)(None))
     if given == lanes:
         return value
-    number = context.cast(builder, value, given, lanes.number)
-    first = builder.insert_element(context.get_value_type(lanes)(ir.Undefined), number, _INT(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT, lanes.count)(None))
+    if not given.is_real:
+        return (builder.sitofp if lanes.is_real else builder.trunc)(value, kind)
+    is_wider = lanes.number.bitwidth > given.number.bitwidth
+    return (builder.fpext if is_wider else builder.fptrunc)(value, kind)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    index = context.cast(builder, arguments[1], signature.args[1], types.int64)
-    return builder.bitcast(builder.gep(array.data, [index]), kind.as_pointer())
+def emit_address(context: Any, builder: Any, given: Any, values: Any) -> Any:
+    """Where `array[index]` is. These are the first two `values`, and `given` has their types."""
+    if given[0].layout != "C":
+        raise TypeError(f"Vectors need a contiguous array, not {given[0]}.")
+    array = context.make_array(given[0])(context, builder, values[0])
+    if isinstance(given[1], types.Integer):
+        return builder.gep(array.data, [context.cast(builder, values[1], given[1], types.intp)])
+    indices = zip(cgutils.unpack_tuple(builder, values[1]), given[1].types, strict=True)
+    offsets = [context.cast(builder, *index, types.intp) for index in indices]
+    return cgutils.get_item_pointer(context, builder, given[0], array, offsets)
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+def emit_load(context: Any, builder: Any, given: Any, values: Any, lanes: LanesType) -> Any:
+    """`array[index]` and the cells after it, as `lanes`."""
+    held = lanes.of(given[0].dtype)
+    address = emit_address(context, builder, given, values)
+    address = builder.bitcast(address, context.get_value_type(held).as_pointer())
+    cells = builder.load(address, align=held.number.bitwidth // 8)
+    return emit_lanes(context, builder, cells, held, lanes)
+
+
+def emit_call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(get_or_insert_function(builder.module, kind, name), arguments)
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
 @intrinsic(prefer_literal=True)
 def load(_: Any, array: Any, index: Any, count: Any) -> Typed:
-    """`count` cells of a contiguous array, from its flat `index` on. `count` is a constant."""
-    lanes = _LanesType(array.dtype, count.literal_value)
+    """`count` cells of a contiguous array, from `index` on. `count` is a constant."""
+    lanes = LanesType(array.dtype, count.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments, context.get_value_type(lanes))
-        return builder.load(address, align=array.dtype.bitwidth // 8)
+        return emit_load(context, builder, signature.args, arguments, lanes)
 
     return lanes(array, index, count), generate
 
@@ -76,20 +101,23 @@ def load(_: Any, array: Any, index: Any, count: Any) -> Typed:
 @intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any) -> Typed:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments, arguments[2].type)
-        builder.store(arguments[2], address, align=array.dtype.bitwidth // 8)
+        cells = emit_lanes(context, builder, arguments[2], vector, vector.of(array.dtype))
+        address = emit_address(context, builder, signature.args, arguments)
+        address = builder.bitcast(address, cells.type.as_pointer())
+        builder.store(cells, address, align=array.dtype.bitwidth // 8)
 
     return types.void(array, index, vector), generate
 
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Typed:
-    """Start bringing the cell at a flat `index` into the second-level cache."""
+    """Start bringing a cell into the second-level cache. An index out of bounds does no harm."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments, ir.IntType(8))
+        address = emit_address(context, builder, signature.args, arguments)
+        address = builder.bitcast(address, cgutils.voidptr_t)
         hints = _INT(0), _INT(2), _INT(1)  # to read, level 2, as data
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *hints)
+        emit_call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *hints)
 
     return types.void(array, index), generate
 
@@ -97,10 +125,10 @@ def prefetch(_: Any, array: Any, index: Any) -> Typed:
 @intrinsic(prefer_literal=True)
 def repeat(_: Any, number: Any, count: Any) -> Typed:
     """`number` in each of `count` lanes."""
-    lanes = _LanesType(types.unliteral(number), count.literal_value)
+    lanes = LanesType(types.unliteral(number), count.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _as_lanes(context, builder, arguments[0], number, lanes)
+        return emit_lanes(context, builder, arguments[0], number, lanes)
 
     return lanes(number, count), generate
 
@@ -111,16 +139,15 @@ def convert(_: Any, vector: Any, to: Any) -> Typed:
     lanes = vector.of(to.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        change = builder.sitofp if lanes.is_real else builder.trunc
-        return change(arguments[0], context.get_value_type(lanes))
+        return emit_lanes(context, builder, arguments[0], vector, lanes)
 
     return lanes(vector, to), generate
 
 
 @intrinsic
 def view(_: Any, vector: Any, to: Any) -> Typed:
-    """The same bits as another type of the same width."""
-    lanes = vector.of(to.dtype)
+    """The same bits as lanes of another type."""
+    lanes = LanesType(to.dtype, vector.count * vector.number.bitwidth // to.dtype.bitwidth)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(arguments[0], context.get_value_type(lanes))
@@ -131,7 +158,7 @@ def view(_: Any, vector: Any, to: Any) -> Typed:
 @intrinsic
 def where(_: Any, truths: Any, vector: Any, otherwise: Any) -> Typed:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        other = _as_lanes(context, builder, arguments[2], otherwise, vector)
+        other = emit_lanes(context, builder, arguments[2], otherwise, vector)
         return builder.select(arguments[0], arguments[1], other)
 
     return vector(truths, vector, otherwise), generate
@@ -153,7 +180,7 @@ def largest(_: Any, vector: Any) -> Typed:
     name = f"llvm.vector.reduce.smax.v{vector.count}i{vector.number.bitwidth}"
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, name, arguments[0].type.element, arguments[0])
+        return emit_call(builder, name, arguments[0].type.element, arguments[0])
 
     return vector.number(vector), generate
 
@@ -162,7 +189,7 @@ def _define(operation: Any, make: Callable[..., Any], gives_truths: bool = False
     """Let `operation` take a vector on either side. `make` gets a builder, a type and both."""
 
     def lanes_among(*sides: Any) -> Any:
-        return next((side for side in sides if isinstance(side, _LanesType)), None)
+        return next((side for side in sides if isinstance(side, LanesType)), None)
 
     def result_type(left: Any, right: Any) -> Any:
         lanes = lanes_among(left, right)
@@ -170,10 +197,10 @@ def _define(operation: Any, make: Callable[..., Any], gives_truths: bool = False
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         lanes, sides = lanes_among(*signature.args), zip(arguments, signature.args, strict=True)
-        return make(builder, lanes, *(_as_lanes(context, builder, *side, lanes) for side in sides))
+        return make(builder, lanes, *(emit_lanes(context, builder, *side, lanes) for side in sides))
 
     type_callable(operation)(lambda _: result_type)
-    for sides in (_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType):
+    for sides in (LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType):
         lower_builtin(operation, *sides)(generate)
 
 
@@ -182,26 +209,29 @@ def _arithmetic(name: str) -> Callable[..., Any]:
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    def make(builder: Any, lanes: _LanesType, *both: Any) -> Any:
+    def make(builder: Any, lanes: LanesType, *both: Any) -> Any:
         return (builder.fcmp_ordered if lanes.is_real else builder.icmp_signed)(sign, *both)
 
     return make
 
 
-for _operation, _name in {
-    operator.add: "add",
-    operator.sub: "sub",
-    operator.mul: "mul",
-    operator.truediv: "div",
-    operator.and_: "and_",
-    operator.lshift: "shl",
-    operator.rshift: "ashr",
+for _symbol, _name in {
+    "add": "add",
+    "sub": "sub",
+    "mul": "mul",
+    "truediv": "div",
+    "and": "and_",
+    "lshift": "shl",
+    "rshift": "ashr",
 }.items():
-    _define(_operation, _arithmetic(_name))
-for _operation, _name in {
-    operator.gt: ">",
-    operator.ge: ">=",
-    operator.le: "<=",
-    operator.eq: "==",
-}.items():
-    _define(_operation, _comparison(_name), gives_truths=True)
+    for _form in (f"__{_symbol}__", f"__i{_symbol}__"):
+        _define(getattr(operator, _form), _arithmetic(_name))
+for _symbol, _name in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
+    _define(getattr(operator, _symbol), _comparison(_name), gives_truths=True)
+
+type_callable(operator.getitem)(
+    lambda _: lambda lanes, index: lanes.number if isinstance(lanes, LanesType) else None
+)
+lower_builtin(operator.getitem, LanesType, types.Integer)(
+    lambda context, builder, signature, arguments: builder.extract_element(*arguments)
+)

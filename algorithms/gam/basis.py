@@ -8,18 +8,10 @@ import numpy as np
 from numba import uint64
 
 from ensembench.algorithms.gam.dense import clear
-from ensembench.algorithms.gam.quad import (
-    LANES,
-    cell,
-    fma,
-    if_above,
-    load,
-    padded,
-    quad,
-    store,
-)
+from ensembench.algorithms.gam.quad import LANES, cell, fma, if_above, load, padded, quad
 from ensembench.algorithms.gam.spline import NO_LEVEL, Spline, standardised
 from ensembench.algorithms.jit import kernel
+from ensembench.algorithms.lanes import store
 
 BLOCK = 64  # rows at a time, so that they stay in cache while their columns are read
 RECORD = np.dtype(

@@ -14,13 +14,12 @@ from ensembench.algorithms.gam.quad import (
     fma,
     load,
     padded,
-    prefetch,
     quad,
-    store,
     transposed,
     zeros,
 )
 from ensembench.algorithms.jit import inner_kernel
+from ensembench.algorithms.lanes import prefetch, store
 
 Block = tuple[Quad, Quad, Quad, Quad]  # four rows of four
 Four = tuple[int, int, int, int]  # indices of rows

@@ -23,7 +23,6 @@ from ensembench.algorithms.gam.quad import (
     padded,
     quad,
     sqrt,
-    store,
     transposed,
     zeros,
 )
@@ -41,6 +40,7 @@ from ensembench.algorithms.gam.workspace import (
     Workspace,
 )
 from ensembench.algorithms.jit import inner_kernel
+from ensembench.algorithms.lanes import store
 
 DAMPING = 1e-9  # on a line's step, not on its coefficient, so it cannot move the solution
 ALIASED = 1e-11  # share of a line's sum of squares that earlier lines must leave unexplained

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembench.algorithms.gam.dense import add_four_rows, clear, four, four_dots, solve
-from ensembench.algorithms.gam.quad import LANES, fma, load, store, total, zeros
+from ensembench.algorithms.gam.quad import LANES, fma, load, total, zeros
 from ensembench.algorithms.gam.workspace import (
     FACTORED_DIAGONAL,
     FACTORED_RIDGE,
@@ -12,6 +12,7 @@ from ensembench.algorithms.gam.workspace import (
     Workspace,
 )
 from ensembench.algorithms.jit import inner_kernel
+from ensembench.algorithms.lanes import store
 
 FUNCTIONS_PER_ROUND = 20  # at this rate, `refine` gives up well before it costs as much as a factor
 FEWEST_ROUNDS = 4  # that are worth starting on

@@ -6,9 +6,10 @@ from numba import uint64
 from ensembench.algorithms.gam.dense import four_dots, four_from
 from ensembench.algorithms.gam.link import lesser_probability, log_loss
 from ensembench.algorithms.gam.newton import find_aliased, newton_step
-from ensembench.algorithms.gam.quad import LANES, padded, store
+from ensembench.algorithms.gam.quad import LANES, padded
 from ensembench.algorithms.gam.workspace import PENALTIES, Workspace, make_workspace
 from ensembench.algorithms.jit import inner_kernel, kernel
+from ensembench.algorithms.lanes import store
 
 MAX_STEPS = 30  # as in R
 FIRST_TARGET = 1.2  # R's first working response, about +-2.4, over the +-2 of a start at zero

@@ -19,11 +19,11 @@ from ensembench.algorithms.gam.quad import (
     minimum,
     quad,
     sqrt,
-    store,
     total,
     zeros,
 )
 from ensembench.algorithms.jit import inner_kernel
+from ensembench.algorithms.lanes import store
 
 SMALLEST = 1e-12  # of the trace; rounding error decides below this
 CURVES = 2  # where a term's curves start in the stack, after the intercept and the line

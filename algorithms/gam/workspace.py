@@ -39,9 +39,8 @@ def make_workspace(bounds: np.ndarray, n_rows: int) -> Workspace:
     size, widest = bounds[-1], 0
     for term in range(len(bounds) - 1):
         widest = max(widest, bounds[term + 1] - bounds[term])
-    side = (
-        padded(size + LANES - 1) | LANES
-    )  # an odd number of quads spreads a column over the cache
+    # An odd number of quads spreads a column over the cache.
+    side = padded(size + LANES - 1) | LANES
     few = padded(min(size, n_rows)) | LANES
     length = n_rows + LANES
     vectors = np.empty((SPARE + 3, side), np.float64)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ensembench.algorithms.metrics import auc
 from ensembench.algorithms.selection import exact, fixed_point, histogram, strips, tiles
+from ensembench.algorithms.selection.counting import LANES
 from ensembench.algorithms.selection.goals import Goal, Search
-from ensembench.algorithms.selection.lanes import LANES
 from ensembench.algorithms.selection.ties import Ties, Twins
 
 _MOST_ENTRIES = 1 << 22

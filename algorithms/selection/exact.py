@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel, kernel
-from ensembench.algorithms.selection.lanes import GLANCE, repeat, store, tally_halves
+from ensembench.algorithms.lanes import Lanes, load, repeat, where
 from ensembench.algorithms.selection.tiles import sort_into_buckets
 
+GLANCE = 8  # scores compared at once
+_HALF = GLANCE // 2
 _MOST_CROWDING = 20  # glances a row, beyond which sorting is faster
 
 
@@ -34,7 +36,7 @@ def find_best(
     scores, ordered = np.empty(n_rows), np.empty(n_bins // 2 + GLANCE)
     bins, order = np.empty(n_rows, np.uint32), np.empty(n_bins // 2, np.uint32)
     starts, slots = np.empty(n_bins + 3, np.uint32), np.empty(len(candidates), np.uint32)
-    counts, origin = np.empty(4, np.int64), low / size
+    origin = low / size
     scale = n_bins / max(high / size - origin, 1e-290)
     for slot in range(len(slots)):
         slots[slot] = slot
@@ -48,7 +50,7 @@ def find_best(
         for row in range(n_rows):
             scores[row] = (total[row] + added[row]) / size
             bins[row] = np.int32((scores[row] - origin) * scale)
-        halves = _count_halves(scores, bins, n_negative, starts, order, ordered, counts)
+        halves = _count_halves(scores, bins, n_negative, starts, order, ordered)
         n_scored += 1
         if halves < 0:
             return best, winner, n_scored, model
@@ -86,7 +88,6 @@ def _count_halves(
     starts: NDArray,
     order: NDArray,
     ordered: NDArray,
-    counts: NDArray,
 ) -> int:
     """2 for each pair in order and 1 for each tie, or -1 if the bins are too crowded to be quick.
 
@@ -100,18 +101,26 @@ def _count_halves(
     for place in range(n_sorted, len(ordered)):
         ordered[place] = np.inf
 
-    tally, n_below, allowance = repeat(0), 0, _MOST_CROWDING * n_rows
+    tally, n_below, allowance = repeat(0, _HALF), 0, _MOST_CROWDING * n_rows
     for row in range(np.uint64(asking), np.uint64(asking + n_rows - n_sorted)):
         score, cell = scores[row], bins[row]
         start, stop = int(np.int64(starts[cell])), np.int64(starts[cell + np.uint32(1)])
         n_below += start
         # Rows of later bins are higher and add nothing, so most rows need no branch.
-        tally = tally_halves(tally, ordered, start, score)
+        tally = _tally_halves(tally, ordered, start, score)
         while start + GLANCE < stop:
             start, allowance = start + GLANCE, allowance - 1
             if allowance < 0:
                 return -1
-            tally = tally_halves(tally, ordered, start, score)
-    store(counts, 0, tally)
-    halves = 2 * n_below + counts[0] + counts[1] + counts[2] + counts[3]
+            tally = _tally_halves(tally, ordered, start, score)
+    halves = 2 * n_below + tally[0] + tally[1] + tally[2] + tally[3]
     return halves if first == 0 else 2 * n_negative * n_sorted - halves
+
+
+@inner_kernel(forceinline=True)
+def _tally_halves(tally: Lanes, ordered: NDArray, start: int, score: float) -> Lanes:
+    """Of GLANCE scores from `start` on, count those below `score` twice and those equal once."""
+    for others in load(ordered, start, _HALF), load(ordered, start + _HALF, _HALF):
+        tally += where(others < score, repeat(1, _HALF), 0)
+        tally += where(others <= score, repeat(1, _HALF), 0)
+    return tally

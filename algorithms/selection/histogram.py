@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel, kernel
-from ensembench.algorithms.selection.lanes import LANES, add, load, repeat, store
+from ensembench.algorithms.lanes import load, repeat, store
+from ensembench.algorithms.selection.counting import LANES
 from ensembench.algorithms.selection.tiles import SLACK, TOP_LEVEL
 
 # A 16-bit key's highest 6 bits give the histogram's column, and the next 4 to 6 its line.
@@ -88,12 +89,10 @@ def _accumulate(first: NDArray, second: NDArray, histogram: NDArray, counters: N
         histogram[first[row]] += 1
         histogram[second[row]] += 1 << 16
     for column in range(0, _LINE, 2 * LANES):
-        left = right = repeat(0)
+        left = right = repeat(np.uint16(0), LANES)
         for place in range(column, 2 * n_bins, _LINE):
-            left, right = (
-                add(left, load(counters, place)),
-                add(right, load(counters, place + LANES)),
-            )
+            left += load(counters, place, LANES)
+            right += load(counters, place + LANES, LANES)
         store(counters, 2 * n_bins + column, left)
         store(counters, 2 * n_bins + column + LANES, right)
     before = 0
@@ -101,12 +100,10 @@ def _accumulate(first: NDArray, second: NDArray, histogram: NDArray, counters: N
         histogram[column] += before
         before += histogram[np.uint64(n_bins + column)]
     for column in range(0, _LINE, 2 * LANES):
-        left = right = repeat(0)
+        left = right = repeat(np.uint16(0), LANES)
         for place in range(column, 2 * n_bins, _LINE):
-            left, right = (
-                add(left, load(counters, place)),
-                add(right, load(counters, place + LANES)),
-            )
+            left += load(counters, place, LANES)
+            right += load(counters, place + LANES, LANES)
             store(counters, place, left)
             store(counters, place + LANES, right)
 

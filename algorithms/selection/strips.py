@@ -1,23 +1,14 @@
 """An upper bound on each candidate's AUC from the near pairs, for many candidates at once."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ensembench.algorithms.jit import inner_kernel, kernel
-from ensembench.algorithms.selection.lanes import (
-    LANES,
-    add,
-    load,
-    load_sorted,
-    prefetch,
-    repeat,
-    store,
-    tally_greater,
-)
+from ensembench.algorithms.lanes import Lanes, load, prefetch, repeat, store, view
+from ensembench.algorithms.selection.counting import LANES, load_sorted, tally_greater
 from ensembench.algorithms.selection.tiles import HEIGHT, LONGEST, WIDTH
 
+_WORDS = LANES // 2
 _MOST_PAIRS = 2**16 - 1  # that uint16 counters can take
 
 
@@ -74,7 +65,7 @@ def _count_tiles(
 ) -> None:
     tile = head = 0
     while tile < len(ends):
-        digits = repeat(0), repeat(0), repeat(0)
+        digits = repeat(np.int16(0), LANES), repeat(np.int16(0), LANES), repeat(np.int16(0), LANES)
         limit = head + HEIGHT + LONGEST  # beyond it the counters could overflow
         while tile < len(ends) and ends[np.uint64(tile)] <= limit:
             end = ends[np.uint64(tile)]
@@ -85,16 +76,21 @@ def _count_tiles(
                 digits = tally_greater(digits, positives, _place(levels, following, words, entry))
             tile, head = tile + 1, end
         fours, twos, ones = digits
-        twos = add(add(fours, fours), twos)
-        _credit(add(add(twos, twos), ones), scratch, halves)
+        _credit((fours << 2) + (twos << 1) + ones, scratch, halves)
 
 
 @inner_kernel
-def _place(levels: NDArray, following: NDArray, words: NDArray, entry: int) -> Any:
+def _place(levels: NDArray, following: NDArray, words: NDArray, entry: int) -> Lanes:
     """Where each candidate would put a listed row, from the origin of its tile."""
     place, offsets = words[np.uint64(2 * entry)], words[np.uint64(2 * entry + 1)]
     prefetch(following, place)
-    return add(load(levels, place), repeat(offsets))
+    return load(levels, place, LANES) + _spread(offsets)
+
+
+@inner_kernel(forceinline=True)
+def _spread(offsets: np.uint32) -> Lanes:
+    """A word's two equal halves in all lanes. Processors spread a word while loading it."""
+    return view(repeat(offsets, _WORDS), np.int16)
 
 
 @kernel
@@ -105,24 +101,24 @@ def bound_by_pairs(strips: NDArray, words: NDArray, halves: NDArray) -> None:
         left, right = strips[slot // WIDTH], strips[slot // WIDTH, LANES:]
         following = strips[min(slot + WIDTH, len(halves) - 1) // WIDTH]
         for first in range(0, n_pairs, _MOST_PAIRS):
-            of_left = of_right = (repeat(0),)
+            of_left = of_right = (repeat(np.int16(0), LANES),)
             for at in range(4 * first, 4 * min(first + _MOST_PAIRS, n_pairs), 4):
                 negative, positive = words[np.uint64(at)], words[np.uint64(at + 2)]
                 prefetch(following, negative)
                 prefetch(following, positive)
-                offset = repeat(words[np.uint64(at + 1)])
+                offset = _spread(words[np.uint64(at + 1)])
                 of_left = tally_greater(
-                    of_left, (load(left, positive),), add(load(left, negative), offset)
+                    of_left, (load(left, positive, LANES),), load(left, negative, LANES) + offset
                 )
                 of_right = tally_greater(
-                    of_right, (load(right, positive),), add(load(right, negative), offset)
+                    of_right, (load(right, positive, LANES),), load(right, negative, LANES) + offset
                 )
             _credit(of_left[0], scratch, halves[slot:])
             _credit(of_right[0], scratch, halves[slot + LANES :])
 
 
 @inner_kernel
-def _credit(counts: Any, scratch: NDArray, halves: NDArray) -> None:
+def _credit(counts: Lanes, scratch: NDArray, halves: NDArray) -> None:
     store(scratch, 0, counts)
     for lane in range(min(LANES, len(halves))):
         halves[lane] += 2 * scratch[lane]
