@@ -20,6 +20,7 @@ from ensembench.algorithms.library import Members
 from ensembench.algorithms.table import Table
 
 MAX_ESTIMATORS = 1_000_000
+_LAYOUT = 2  # of fitted members: raise it whenever kernels would misread those of an older pickle
 
 
 @dataclass(frozen=True)
@@ -94,13 +95,22 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"y has only one class ({classes[0]}); a classifier needs two.")
         self.classes_ = classes
         self.schema_, table = Schema.learn(rows, None if sample_weight is None else weights)
-        positives = classes[1:] if len(classes) == 2 else classes
-        return table, [(y == one).astype(np.int64) for one in positives], weights
+        positives = [1] if len(classes) == 2 else range(len(classes))
+        return table, [(y == classes[[one]]).astype(np.int64) for one in positives], weights
 
     def _encode(self, X: Any) -> Table:
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
         return self.schema_.encode(check_rows(self, X, reset=False))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_layout": _LAYOUT}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.pop("_layout", None) != _LAYOUT and "ensembles_" in state:
+            name = type(self).__name__
+            raise ValueError(f"This {name} was fitted by another ensembench version: fit it again.")
+        super().__setstate__(state)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "ensembles_")

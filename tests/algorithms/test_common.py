@@ -64,6 +64,16 @@ def test_learns_from_strings_categories_and_gaps_and_pickles(estimator):
     assert np.array_equal(pickle.loads(pickle.dumps(fitted)).predict_proba(X), proba)
 
 
+def test_members_pickled_in_another_layout_are_refused(monkeypatch):
+    monkeypatch.setattr("ensembench.algorithms.base._LAYOUT", 0)
+    unfitted = pickle.dumps(CLASSIFIERS[0])
+    fitted = pickle.dumps(clone(CLASSIFIERS[0]).fit(*customers(100, 0)))
+    monkeypatch.undo()
+    assert pickle.loads(unfitted).get_params() == CLASSIFIERS[0].get_params()
+    with pytest.raises(ValueError, match="fit it again"):
+        pickle.loads(fitted)
+
+
 @pytest.mark.parametrize("estimator", CLASSIFIERS, ids=str)
 def test_a_rows_prediction_does_not_depend_on_the_other_test_rows(estimator):
     fitted = clone(estimator).fit(*customers(200, 0))
