@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +10,10 @@ from ensembench.algorithms.gam.basis import Basis, read_lines
 from ensembench.algorithms.gam.members import GAMMembers
 from ensembench.algorithms.gam.sample import choose_terms, hash_rows, merge_rows
 from ensembench.algorithms.gam.scoring import local_scoring
-from ensembench.algorithms.gam.spline import FUNCTIONS_PER_DF, NO_LEVEL, Spline
+from ensembench.algorithms.gam.spline import FUNCTIONS_PER_DF, Spline
 from ensembench.algorithms.library import Batch
 from ensembench.algorithms.sampling import MaxFeatures, draw_subspaces, subspace_size
-from ensembench.algorithms.table import Table, dummy_widths
+from ensembench.algorithms.table import Table, dummy_origins, dummy_widths
 
 DegreesOfFreedom = float | Sequence[float] | NDArray
 MAX_DF = 50
@@ -36,7 +35,9 @@ class GAMLibrary:
         self, table: Table, y: NDArray[np.int64], weights: NDArray | None = None
     ) -> "GAMGrower":
         """Positive `weights` tell the splines how many rows each row stands for."""
-        splines = Splines.of(table, df_per_dummy(self.df, table), weights)
+        splines = Splines(
+            table, weights, df_per_dummy(self.df, table), *dummy_origins(table.n_levels)
+        )
         n_columns = subspace_size(self.max_features, len(splines.df))
         widths = np.where(
             table.n_levels[splines.sources], 1, np.ceil(FUNCTIONS_PER_DF * splines.df)
@@ -76,13 +77,6 @@ class Splines:
     sources: NDArray[np.int64]  # the table's column
     levels: NDArray[np.int64]
     built: dict[int, Spline] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, table: Table, df: NDArray[np.float64], weights: NDArray | None) -> Self:
-        widths = dummy_widths(table.n_levels)
-        sources = np.arange(len(widths)).repeat(widths)
-        levels = np.arange(len(sources)) - sources.searchsorted(sources)
-        return cls(table, weights, df, sources, np.where(widths[sources] > 1, levels, NO_LEVEL))
 
     def __getitem__(self, column: int) -> Spline:
         if column not in self.built:

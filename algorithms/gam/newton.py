@@ -84,8 +84,8 @@ def newton_step(
 ) -> None:
     """Set each term's lambda for its df, then solve (X'WX + P) step = X'Wr - P coefficients.
 
-    Forming X'WX is the main cost. A wide system does without it. A tall one may first try to,
-    and goes round the loop again if that fails.
+    Forming X'WX is the main cost. A wide system does without it. A tall one may try to do without
+    it too, and goes round the loop again if that fails.
     """
     size, vectors = bounds[-1], work.vectors
     penalties, ridge = vectors[PENALTIES], vectors[RIDGE]

@@ -14,10 +14,11 @@ from ensembench.algorithms.gam.workspace import (
 from ensembench.algorithms.jit import inner_kernel
 from ensembench.algorithms.lanes import store
 
-FUNCTIONS_PER_ROUND = 20  # at this rate, `refine` gives up well before it costs as much as a factor
-FEWEST_ROUNDS = 4  # that are worth starting on
-UNSOLVED = 1e-3  # share of a step's sum of squares that `refine` may leave
-STALE = 10.0  # a factor is dropped once a diagonal entry has shrunk by this much
+FUNCTIONS_PER_ROUND = 10  # at this rate, `refine` gives up when it has cost about a new factor
+FEWEST_ROUNDS = 8  # that are worth starting on
+# The share of a step's sum of squares that `refine` may leave. With more, slow fits end early.
+UNSOLVED = 1e-10
+STALE = 10.0  # a factor is dropped once a diagonal entry has changed by this much
 
 
 @inner_kernel(forceinline=True)
@@ -27,11 +28,12 @@ def may_refine(size: int, work: Workspace) -> bool:
 
 @inner_kernel
 def is_factor_fresh(size: int, work: Workspace) -> bool:
-    """A factor far stiffer than the system, in any direction, would hide what is left to solve."""
+    """A system far from the factor, in any direction, would hide what is left to solve."""
     vectors = work.vectors
     for k in range(size):
-        ridge = vectors[RIDGE, k]
-        if STALE * (work.blocks[k, k] + ridge) < vectors[FACTORED_DIAGONAL, k]:
+        ridge, factored = vectors[RIDGE, k], vectors[FACTORED_DIAGONAL, k]
+        diagonal = work.blocks[k, k] + ridge
+        if STALE * diagonal < factored or diagonal > STALE * factored:
             return False
         if STALE * ridge < vectors[FACTORED_RIDGE, k]:
             return False

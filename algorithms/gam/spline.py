@@ -15,7 +15,7 @@ MIN_DISTINCT = 4  # R's rule: a column with fewer distinct values is not smoothe
 FARTHEST = 1e9  # in spreads from the centre; keeps every basis function within float32
 FUNCTIONS_PER_DF = 3
 KNOTS_PER_DF = 5
-NO_LEVEL = -1
+NO_LEVEL = -1  # as from `dummy_origins`
 
 
 @dataclass(frozen=True)

@@ -151,7 +151,7 @@ def test_a_factor_is_reused_only_while_it_solves_the_step(lowest, keeps_factor):
     step, expected, hessian = steps.take(np.where(values[:, 2] > -1, lowest, 1.0), rng)
     assert (diagonal == before).all() == keeps_factor
     error = step - expected
-    assert error @ hessian @ error < 1e-3 * (expected @ hessian @ expected)
+    assert error @ hessian @ error < 1e-8 * (expected @ hessian @ expected)
 
 
 @pytest.mark.parametrize("seed", range(3))
