@@ -7,7 +7,6 @@ import pandas as pd
 from ensembench.report.model import Cell, Table
 from ensembench.report.run import STAND_IN_MARK, Run
 from ensembench.stats.cells import Cells
-from ensembench.wording import counted
 
 NO_SCORE = Cell("n/a", data={"": None})
 
@@ -45,8 +44,9 @@ def dataset_rows(run: Run, cells_of: Callable[[str], Sequence[Cell]]) -> list[li
 
 def score_caption(run: Run) -> str:
     direction = "higher" if run.metric.higher_is_better else "lower"
-    splits = counted(run.manifest["protocol"]["splits"], "split")
-    caption = f"Mean ± standard deviation over {splits}; {direction} is better, the best is bold."
+    splits = run.manifest["protocol"]["splits"]
+    scores = f"Mean ± standard deviation over {splits:,} splits" if splits > 1 else "One split"
+    caption = f"{scores}; {direction} is better, the best is bold."
     if any(facts.get("stand_in") for facts in run.datasets.values()):
         caption += f" {STAND_IN_MARK} A stand-in for the full data set."
     if marked := [run.set_label(name) for name in run.available if run.datasets[name]["caveats"]]:
