@@ -55,8 +55,8 @@ class Target:
 
 
 TARGETS = (
-    Target("forests", "forests", ("scikit-learn",), 10, on_large=False),
-    Target("forests", "forests", ("Weka",), 3, on_large=False),
+    Target("forests", "forests, up to 10,000 rows", ("scikit-learn",), 10, on_large=False),
+    Target("forests", "forests, up to 10,000 rows", ("Weka",), 3, on_large=False),
     Target("forests", "forests, 200,000 rows", ("scikit-learn", "Weka"), 4, on_large=True),
     Target("forests", "forests", ("R", "LightGBM", "intelex"), 2),
     Target("gams", "GAM and its ensembles", ("R",), 10),

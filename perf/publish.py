@@ -64,7 +64,7 @@ def _render(rows: list[Stored]) -> str:
     ]
     parts += _sections(rows, "", "###")
     if held_out := _sections(rows, HELD_OUT, "####"):
-        parts += ["### Held-out tables", "Nothing was profiled or tuned on these.", *held_out]
+        parts += ["### Held-out tables", "Nothing was tuned on these.", *held_out]
     return "\n\n".join(parts)
 
 
