@@ -104,7 +104,7 @@ SPLITS: dict[str, Callable[[], Split]] = {
     "100,000 x 50": partial(generate, 100_000, 50),
     **{name: partial(embedded, name) for name in ("adult", "chess", "magic", "pima")},
     **{f"{size} trees": partial(tree_predictions, "magic", size) for size in (100, 1000)},
-    # Held out: never profile or tune on these.
+    # Held out: never tune on these.
     "covtype": partial(embedded, "covtype"),
     "cancer": partial(bundled, load_breast_cancer),
     "digits": partial(bundled, load_digits),

@@ -1,0 +1,111 @@
+"""How a column's cells become numbers or levels, or mark it as an identifier."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ensembench.datasets import DataError
+from ensembench.datasets.own.numbers import Readings
+
+
+@pytest.mark.parametrize(
+    ("cells", "sep", "options", "expected"),
+    [
+        (["1.234", "2.500"], ",", {}, [1.234, 2.5]),
+        (["1,234", "2,5"], ";", {}, [1.234, 2.5]),
+        (["1.234", "2.000,5"], ";", {}, [1234, 2000.5]),
+        (["1,234", "2,500"], ",", {"decimal": "."}, [1234, 2500]),
+        (["1,234", "2,500"], ";", {"decimal": ","}, [1.234, 2.5]),
+        (["5%", "2.5 %"], ",", {}, [5, 2.5]),
+        (["1e-3", "+.5"], ",", {}, [0.001, 0.5]),
+        (["-999.0", "3"], ",", {"missing": -999}, [np.nan, 3]),
+        (["tbd", "3"], ",", {"missing": "TBD"}, [np.nan, 3]),
+        (["1970-01-03", "1970-01-02T12:00:00Z"], ",", {}, [2, 1.5]),
+    ],
+)
+def test_numbers_as_people_write_them(read_column, cells, sep, options, expected):
+    np.testing.assert_array_equal(read_column(cells * 2, sep, **options).X["x"], expected * 2)
+
+
+def test_floats_are_read_exactly(read_column):
+    values = np.random.default_rng(0).normal(size=200) * 10.0 ** np.arange(-100, 100)
+    assert read_column(values.tolist()).X["x"].tolist() == values.tolist()
+
+
+def test_one_columns_decimal_mark_settles_anothers(read):
+    data = read("a;b;y\n" + "1.250;2,5;p\n3.000;1;q\n" * 2, "y")
+    assert data.X["a"].tolist() == [1250, 3000] * 2
+
+
+def test_a_separator_taken_for_thousands_is_reported(read_column):
+    assert "in 'x', read '1,234' as 1234" in read_column(["1,234", "0.5"] * 2).summary[-1]
+
+
+def test_a_named_decimal_mark_is_never_overruled(read_column):
+    with pytest.raises(DataError, match=r"line 3.*'2\.5', where the decimal mark is ','"):
+        read_column(["1,234", "2.5"] * 2, decimal=",")
+
+
+def test_plain_numbers_are_read_as_the_patterns_read_them():
+    cells = "1 -0 +7 007 1. .5 .123 0.123 1.234 -12.345 1234.567 1.234e5 1.2e3 1E-3 -Inf nan"
+    text = pd.Series(cells.split(), index=range(2, 18), dtype="string[pyarrow]", name="x")
+    for mark in ".,":
+        fast, general = Readings._of_plain(text), Readings._of_any(text)
+        pd.testing.assert_series_equal(fast.by_mark[mark], general.by_mark[mark])
+
+
+@pytest.mark.parametrize(
+    ("cells", "sep", "message"),
+    [
+        (
+            ["1", "2", "twelve", "4"],
+            ",",
+            "line 4: column 'x' has 'twelve'.*--missing.*--categorical",
+        ),
+        (["none"] * 6 + ["1", "2"], ",", "'none', among its numbers"),
+        (["1,234", "2,500"] * 2, ",", "line 2.*'1,234'.*--decimal"),
+        (["1.234", "2.500"] * 2, ";", "line 2.*'1.234'.*--decimal"),
+        (["1.5", "2,5", "3.5", "4"], ",", "line 3.*'2,5'.*one way"),
+        (["$5", "€5"] * 2, ",", "line 3.*one unit"),
+        (["5%", "0.05"] * 2, ",", "line 3.*one unit"),
+        (["1", "-inf", "2", "3"], ",", "line 3.*'-inf'.*infinite"),
+        (["1", "1e999", "2", "3"], ",", "line 3.*infinite"),
+        (["01/02/2024", "03/04/2024"] * 2, ",", "'01/02/2024'.*2024-12-31.*--drop"),
+        (["2024-02-30", "2024-02-01"] * 2, ",", "'2024-02-30'"),
+        ([f"{n}.5 kg" for n in range(30)], ",", "'0.5 kg'.*--categorical"),
+        ([f"note {n % 70}" for n in range(100)], ",", "70 different values.*--drop 'x'"),
+        ([f"note {n % 1001}" for n in range(3000)], ",", "limit of 1,000 levels"),
+    ],
+)
+def test_a_doubtful_column_is_refused_with_the_remedy(read_column, cells, sep, message):
+    with pytest.raises(DataError, match=message):
+        read_column(cells, sep)
+
+
+def test_options_keep_real_values_from_being_merged_or_lost(read_column):
+    cells = ["NA", "EU", "eu", "None"]
+    assert read_column(cells).X["x"].nunique() == 2
+    assert read_column(cells, not_missing="NA", keep_case="x").X["x"].tolist() == cells
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_identifier"),
+    [
+        ("x", range(101, 131), True),
+        ("x", [f"C{n * 7}" for n in range(30)], True),
+        ("customerID", [n * n for n in range(30)], True),
+        ("order_no", [9, 4, 70, 12], True),
+        ("salary", [n * n for n in range(30)], False),
+        ("paid", [n * n for n in range(30)], False),
+        ("price_index", [n + 0.5 for n in range(30)], False),
+        ("shop_id", [n // 2 for n in range(30)], False),
+        ("id", [*range(30), 3, 4], True),
+        ("customerid", [n * n for n in range(30)], True),
+        ("Unnamed: 0", [*range(20), *range(10)], True),
+    ],
+)
+def test_row_identifiers_are_left_out_and_reported(read_column, name, cells, is_identifier):
+    data = read_column(cells, name=name)
+    assert (name not in data.X) == is_identifier
+    assert any("row identifier" in line for line in data.summary) == is_identifier
+    assert name in read_column(cells, name=name, keep=name).X
